@@ -1,0 +1,16 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c ${PROJECT_SOURCE_DIR}/emulator/*.c)
+list(FILTER sources EXCLUDE REGEX "/linker/cli/")
+add_library(ovl65_host STATIC ${sources})
+target_include_directories(ovl65_host PUBLIC . ${PROJECT_SOURCE_DIR} ${OVL65_GENERATED})
+target_link_libraries(ovl65_host PUBLIC PkgConfig::HOST_LIBS m)
+
+# Each cli/cmd_NAME.c is the subcommand NAME.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/cli cli/cmd_*.c)
+list(TRANSFORM commands REPLACE "cmd_(.*)\\.c" "COMMAND(\\1)\n")
+list(JOIN commands "" commands)
+file(CONFIGURE OUTPUT ${OVL65_GENERATED}/generated/commands.def CONTENT "${commands}")
+
+file(GLOB cli CONFIGURE_DEPENDS cli/*.c)
+add_executable(ovl65 ${cli})
+target_link_libraries(ovl65 PRIVATE ovl65_host)
+set_source_files_properties(cli/main.c PROPERTIES COMPILE_DEFINITIONS OVL65_VERSION="${PROJECT_VERSION}")

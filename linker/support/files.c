@@ -1,0 +1,85 @@
+#include "support/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+GBytes *file_read(const char *path, size_t limit, Diagnostics *diag)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) == 0 && (uint64_t)status.st_size > limit) {
+        diag_error(diag, "%s has %s bytes; the limit is %s", path,
+                   grouped((uint64_t)status.st_size).text, grouped(limit).text);
+        return NULL;
+    }
+    g_autoptr(GError) error = NULL;
+    char *contents = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(path, &contents, &size, &error)) {
+        diag_error(diag, "%s", error->message);
+        return NULL;
+    }
+    return g_bytes_new_take(contents, size);
+}
+
+char *file_read_text(const char *path, size_t limit, Diagnostics *diag)
+{
+    g_autoptr(GBytes) bytes = file_read(path, limit, diag);
+    if (!bytes)
+        return NULL;
+    size_t size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+    g_autoptr(GString) text = g_string_new_len(data, (gssize)size);
+    if (!g_utf8_validate_len(text->str, text->len, NULL)) {
+        diag_error(diag, "%s is not UTF-8 text; save it as UTF-8 or ASCII", path);
+        return NULL;
+    }
+    g_autoptr(GRegex) line_end = g_regex_new("\r\n?", G_REGEX_RAW, 0, NULL);
+    const char *start = text->str + (g_str_has_prefix(text->str, "\xEF\xBB\xBF") ? 3 : 0);
+    return g_regex_replace_literal(line_end, start, -1, 0, "\n", 0, NULL);
+}
+
+bool file_write(const char *path, const void *data, size_t size, Diagnostics *diag)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return diag_error(diag, "cannot make the folder %s: %s", folder, g_strerror(errno));
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(path, size ? data : "", (gssize)size, &error))
+        return diag_error(diag, "%s", error->message);
+    return true;
+}
+
+char *share_path(const char *relative)
+{
+    g_autofree char *executable = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *bin = g_path_get_dirname(executable ? executable : ".");
+    g_autofree char *prefix = g_path_get_dirname(bin);
+    return g_build_filename(prefix, "share", "ovl65", relative, NULL);
+}
+
+ScratchDir *scratch_dir_new(Diagnostics *diag)
+{
+    g_autoptr(GError) error = NULL;
+    char *dir = g_dir_make_tmp("ovl65-XXXXXX", &error);
+    if (!dir)
+        diag_error(diag, "%s", error->message);
+    return dir;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *position)
+{
+    return remove(path);
+}
+
+void scratch_dir_free(ScratchDir *dir)
+{
+    enum {
+        OPEN_FOLDERS = 16
+    };
+    if (dir)
+        nftw(dir, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    g_free(dir);
+}

@@ -1,0 +1,20 @@
+// Host files.
+#pragma once
+
+#include "support/diag.h"
+
+// Refuses a file of more than `limit` bytes without reading it.
+GBytes *file_read(const char *path, size_t limit, Diagnostics *diag);
+// The same for UTF-8 text: a byte-order mark is dropped and every line ends in LF.
+char *file_read_text(const char *path, size_t limit, Diagnostics *diag);
+// Replaces the file in one step, and makes its folder if need be.
+bool file_write(const char *path, const void *data, size_t size, Diagnostics *diag);
+
+// A path under the share/ovl65 that belongs to this executable.
+char *share_path(const char *relative);
+
+// The path of a new, empty folder. Freeing it removes the folder and all in it.
+typedef char ScratchDir;
+ScratchDir *scratch_dir_new(Diagnostics *diag);
+void scratch_dir_free(ScratchDir *dir);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScratchDir, scratch_dir_free)

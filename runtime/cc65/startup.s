@@ -1,0 +1,1 @@
+; Starts the overlay loader before any other constructor of a cc65 program.
