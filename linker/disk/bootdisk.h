@@ -1,0 +1,45 @@
+// Disks that boot into a program. A file list is a GPtrArray of ProdosFile, in directory order.
+#pragma once
+
+#include "disk/volume.h"
+
+// Zero-initialised, it asks for the defaults.
+typedef struct {
+    char *image;       // --disk
+    unsigned blocks;   // --disk-size; 0 is the smallest that fits and suits the extension
+    GStrv add;         // --add: host files, put after the program's
+    char *prodos;      // --prodos: a version; NULL is the newest
+    char *volume_name; // --volume; NULL is the program's name
+    bool basic_system; // set by the caller: BASIC.SYSTEM goes after the program's files
+} DiskOptions;
+
+// Give it to g_option_context_add_group. It has --disk only `with_image`.
+GOptionGroup *disk_options_group(DiskOptions *options, bool with_image);
+void disk_options_clear(DiskOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiskOptions, disk_options_clear)
+
+// PRODOS, `files`, BASIC.SYSTEM if asked for, then the added files. ProDOS starts the first
+// .SYSTEM file, so the one in `files`, if there is one. Without ProDOS registered the volume
+// holds the rest, and there is a warning if options->image is set.
+Volume *bootdisk_build(const DiskOptions *options, const GPtrArray *files, Diagnostics *diag);
+// Builds it and writes options->image; does nothing if that is NULL.
+bool bootdisk_write(const DiskOptions *options, const GPtrArray *files, Diagnostics *diag);
+
+// Whether bootdisk_build would find room. It reports nothing.
+bool bootdisk_fits(const DiskOptions *options, const GPtrArray *files);
+// The same for a later disk of a set, which holds `files` alone.
+bool bootdisk_fits_alone(const DiskOptions *options, const GPtrArray *files);
+
+typedef struct {
+    const char *volume_name;
+    const GPtrArray *files;
+} DiskPart;
+
+// Writes the first part as bootdisk_write does, and the others as IMAGE-2.po, IMAGE-3.po, ...
+// Writes nothing unless every part fits.
+bool bootdisk_write_set(const DiskOptions *options, const DiskPart *parts, size_t count,
+                        Diagnostics *diag);
+
+// The file list of the program linked as DIR/NAME: NAME.SYSTEM, then whichever of NAME,
+// NAME.000, ... and NAME.PAGES exist.
+GPtrArray *bootdisk_program_files(const char *program, Diagnostics *diag);
