@@ -7,7 +7,7 @@
 enum {
     LISTING_LAST_LINE_NUMBER = 63999,
     LISTING_START_ADDRESS = 0x0801,
-    LISTING_MAX_LINE_TOKENS = 255, // the ROM scans a line with an 8-bit index
+    LISTING_MAX_LINE_TOKENS = 250, // the ROM steps over a whole line with an 8-bit index
     LISTING_MAX_FILE_SIZE = 32 << 20,
 };
 

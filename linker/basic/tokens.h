@@ -128,3 +128,13 @@ void tokenize(const char *text, GByteArray *tokens, GArray *offsets);
 
 // The reverse, with a space around each keyword. `offsets` is as above, into the result.
 char *detokenize(const uint8_t *tokens, size_t length, GArray *offsets);
+
+typedef enum {
+    PLACE_CODE,
+    PLACE_STRING, // after an opening quote, up to and including the closing one
+    PLACE_DATA,
+    PLACE_REMARK,
+} TokenPlace;
+
+// What the bytes before tokens[offset] make of it.
+TokenPlace token_place(const uint8_t *tokens, size_t offset);
