@@ -6,11 +6,12 @@
 // Zero-initialised, it asks for the defaults.
 typedef struct {
     char *image;       // --disk
-    unsigned blocks;   // --disk-size; 0 is the smallest that fits and suits the extension
+    unsigned blocks;   // --disk-size; 0: the smallest that fits and suits --disk, else 32M
     GStrv add;         // --add: host files, put after the program's
     char *prodos;      // --prodos: a version; NULL is the newest
     char *volume_name; // --volume; NULL is the program's name
     bool basic_system; // set by the caller: BASIC.SYSTEM goes after the program's files
+    bool data_only;    // set by the caller: no ProDOS, and no warning about it
 } DiskOptions;
 
 // Give it to g_option_context_add_group. It has --disk only `with_image`.
@@ -24,6 +25,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiskOptions, disk_options_clear)
 Volume *bootdisk_build(const DiskOptions *options, const GPtrArray *files, Diagnostics *diag);
 // Builds it and writes options->image; does nothing if that is NULL.
 bool bootdisk_write(const DiskOptions *options, const GPtrArray *files, Diagnostics *diag);
+
+// The first of `files` that ProDOS would start at boot, or NULL.
+const ProdosFile *bootdisk_startup_file(const GPtrArray *files);
 
 // Whether bootdisk_build would find room. It reports nothing.
 bool bootdisk_fits(const DiskOptions *options, const GPtrArray *files);

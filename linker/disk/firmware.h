@@ -1,5 +1,5 @@
 // The user's own copies of Apple's ROMs and of ProDOS, kept in $OVL65_FIRMWARE, else in
-// ~/.local/share/ovl65/firmware. ROMs are recognised by checksum.
+// ~/.local/share/ovl65/firmware. ROMs are recognised by checksum, ProDOS by its banner.
 #pragma once
 
 #include "disk/volume.h"
@@ -23,6 +23,8 @@ char *firmware_dir(void);
 GBytes *firmware_rom(RomKind kind);
 // As in "the Apple ][+ ROM".
 const char *firmware_rom_title(RomKind kind);
+// A file name under which copies go about.
+const char *firmware_rom_usual_name(RomKind kind);
 // Adds a note that says how to register it to the last error or warning.
 void firmware_note_rom(RomKind kind, Diagnostics *diag);
 

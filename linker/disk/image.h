@@ -3,6 +3,15 @@
 
 #include "disk/volume.h"
 
+typedef enum {
+    IMAGE_UNKNOWN,
+    IMAGE_PO,
+    IMAGE_HDV,
+    IMAGE_2MG,
+    IMAGE_DSK,
+    IMAGE_DO,
+} ImageExtension;
+
 typedef struct {
     Volume *volume;
     bool dos_order;
@@ -15,6 +24,8 @@ Image *image_new(Volume *volume, const char *path, Diagnostics *diag);
 // The format comes from the content. Fails unless it holds a ProDOS volume.
 Image *image_load(const char *path, Diagnostics *diag);
 Image *image_parse(GBytes *bytes, const char *path, Diagnostics *diag);
+// The bytes of a file, if they are few enough to be an image.
+GBytes *image_read_file(const char *path, Diagnostics *diag);
 void image_free(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
 
@@ -24,7 +35,10 @@ bool image_save(const Image *image, const char *path, Diagnostics *diag);
 // image_new and image_save, for a volume that the caller keeps.
 bool image_save_volume(const Volume *volume, const char *path, Diagnostics *diag);
 
+ImageExtension image_extension(const char *path);
 // Whether the name ends in one of the extensions above.
 bool image_has_extension(const char *path);
+// Whether the format that the name implies can hold a volume of this size.
+bool image_can_hold(const char *path, unsigned block_count, Diagnostics *diag);
 // Whether a 2IMG header marks the disk as write-protected.
 bool image_is_locked(const Image *image);

@@ -8,6 +8,7 @@ enum {
     PRODOS_MAX_NAME = 15,
     PRODOS_MAX_PATH = 64,
     PRODOS_MAX_EOF = 0xFFFFFF,
+    PRODOS_SYSTEM_ADDRESS = 0x2000, // where a SYS file loads
     PRODOS_ACCESS_READ = 0x01,
     PRODOS_ACCESS_WRITE = 0x02,
     PRODOS_ACCESS_BACKUP = 0x20,
@@ -63,8 +64,12 @@ typedef struct {
 
 // Copies `path` and takes its own reference to `data`.
 ProdosFile *prodos_file_new(const char *path, uint8_t type, uint16_t aux_type, GBytes *data);
+ProdosFile *prodos_file_copy(const ProdosFile *file);
 void prodos_file_free(ProdosFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProdosFile, prodos_file_free)
 
 // An empty list that owns the ProdosFiles added to it.
 GPtrArray *prodos_files_new(void);
+
+// The blocks that a file without holes takes, its index blocks included.
+unsigned prodos_file_blocks(size_t size);

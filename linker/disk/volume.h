@@ -61,11 +61,14 @@ unsigned volume_free_blocks(const Volume *volume);
 
 // volume_lookup(volume, "", &entry) gives the volume's name.
 ProdosError volume_lookup(const Volume *volume, const char *path, VolumeEntry *entry);
+bool volume_entry_is_directory(const VolumeEntry *entry);
 // Appends a VolumeEntry for each file, in directory order.
 ProdosError volume_list(const Volume *volume, const VolumeEntry *directory, GArray *entries);
 // Makes an empty file, or a directory if `type` is PRODOS_TYPE_DIR. `entry` may be NULL.
 ProdosError volume_create(Volume *volume, const char *path, uint8_t type, uint16_t aux_type,
                           VolumeEntry *entry);
+// Makes whichever directories of the path are missing.
+ProdosError volume_make_directories(Volume *volume, const char *path);
 // Refuses a locked file and a directory that holds any.
 ProdosError volume_destroy(Volume *volume, const char *path);
 // Only the last name may differ. Renames the volume too, given two full paths.
@@ -85,6 +88,9 @@ ProdosError volume_write(Volume *volume, VolumeEntry *entry, uint32_t offset, co
 ProdosError volume_set_eof(Volume *volume, VolumeEntry *entry, uint32_t eof);
 
 // Adds a whole file and the directories on its path. Blocks of zeros become holes, except in a
-// system or program file. On failure the file is absent.
+// SYS file, since the boot loader stops at one. On failure the file is absent. An empty file
+// of type DIR stands for a directory.
 ProdosError volume_add_file(Volume *volume, const ProdosFile *file);
 ProdosError volume_get_file(const Volume *volume, const char *path, ProdosFile **file);
+// All of an ordinary file, or the data fork of a forked one.
+ProdosError volume_read_all(const Volume *volume, const VolumeEntry *entry, GBytes **data);

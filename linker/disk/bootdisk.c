@@ -1,0 +1,223 @@
+// Gathers a disk's files in boot order, picks its size, and fills it.
+
+#include "disk/bootdisk.h"
+
+#include "disk/firmware.h"
+#include "disk/hostfile.h"
+#include "disk/image.h"
+#include "disk/placement.h"
+#include "support/files.h"
+
+#include <string.h>
+
+enum {
+    MAX_GROUP_FILES = 1000,
+};
+
+static bool has_file(const GPtrArray *files, const char *path)
+{
+    for (unsigned i = 0; i < files->len; i++) {
+        if (g_ascii_strcasecmp(((const ProdosFile *)files->pdata[i])->path, path) == 0)
+            return true;
+    }
+    return false;
+}
+
+const ProdosFile *bootdisk_startup_file(const GPtrArray *files)
+{
+    for (unsigned i = 0; i < files->len; i++) {
+        const ProdosFile *file = files->pdata[i];
+        g_autofree char *path = g_ascii_strup(file->path, -1);
+        if (file->type == PRODOS_TYPE_SYS && g_str_has_suffix(path, ".SYSTEM") &&
+            !strchr(path, '/'))
+            return file;
+    }
+    return NULL;
+}
+
+// Leaves `*system` NULL if none is registered; that is an error only when a version was named.
+static bool find_system(const DiskOptions *options, ProdosSystem **system, Diagnostics *diag)
+{
+    if (options->data_only || (*system = firmware_prodos(options->prodos)))
+        return true;
+    if (options->prodos) {
+        g_auto(GStrv) versions = firmware_prodos_versions();
+        g_autofree char *list = g_strjoinv(", ", versions);
+        diag_error(diag, "ProDOS %s is not registered", options->prodos);
+        diag_note(diag, "registered: %s; 'ovl65 firmware add DISK' adds a version",
+                  versions[0] ? list : "none");
+        return false;
+    }
+    if (options->image) {
+        diag_warning(diag, "%s will not boot on an Apple II: it lacks the boot blocks%s",
+                     options->image,
+                     options->basic_system ? ", PRODOS and BASIC.SYSTEM" : " and PRODOS");
+        firmware_note_prodos(diag);
+    }
+    return true;
+}
+
+// The user's own PRODOS or BASIC.SYSTEM takes the place of the registered one.
+static GPtrArray *gather(const DiskOptions *options, const GPtrArray *files,
+                         const ProdosSystem *system, Diagnostics *diag)
+{
+    g_autoptr(GPtrArray) all = prodos_files_new();
+    for (unsigned i = 0; i < files->len; i++)
+        g_ptr_array_add(all, prodos_file_copy(files->pdata[i]));
+    if (!hostfile_load_all(options->add, "", options->basic_system ? HOST_APPLE : HOST_CC65, all,
+                           diag))
+        return NULL;
+    if (system && options->basic_system && !has_file(all, "BASIC.SYSTEM")) {
+        if (!system->basic_system) {
+            diag_error(diag, "the registered ProDOS %s came without BASIC.SYSTEM", system->version);
+            firmware_note_prodos(diag);
+            return NULL;
+        }
+        g_ptr_array_insert(all, (int)files->len, prodos_file_copy(system->basic_system));
+    }
+    if (system && !has_file(all, "PRODOS"))
+        g_ptr_array_insert(all, 0, prodos_file_copy(system->kernel));
+    return g_steal_pointer(&all);
+}
+
+// A disk that is only run, or named as a hard disk, gets all the room there is. Otherwise the
+// smallest size is taken in which the program could still write to every block of its files.
+static unsigned choose_size(const DiskOptions *options, const GPtrArray *files)
+{
+    ImageExtension extension = options->image ? image_extension(options->image) : IMAGE_HDV;
+    if (options->blocks)
+        return options->blocks;
+    if (extension == IMAGE_DSK || extension == IMAGE_DO ||
+        (extension == IMAGE_PO && files_fit(files, VOLUME_BLOCKS_140K, true)))
+        return VOLUME_BLOCKS_140K;
+    if (extension != IMAGE_HDV && files_fit(files, VOLUME_BLOCKS_800K, true))
+        return VOLUME_BLOCKS_800K;
+    return VOLUME_BLOCKS_32M;
+}
+
+static char *choose_name(const DiskOptions *options, const GPtrArray *files)
+{
+    if (options->volume_name)
+        return prodos_name_from(options->volume_name);
+    const ProdosFile *startup = bootdisk_startup_file(files);
+    g_autofree char *stem = g_path_get_basename(startup          ? startup->path
+                                                : options->image ? options->image
+                                                                 : "DISK");
+    if (strrchr(stem, '.'))
+        *strrchr(stem, '.') = '\0';
+    // On a 128 KB machine, /RAM is ProDOS's own.
+    return prodos_name_from(g_ascii_strcasecmp(stem, "RAM") == 0 ? "RAM.DISK" : stem);
+}
+
+Volume *bootdisk_build(const DiskOptions *options, const GPtrArray *files, Diagnostics *diag)
+{
+    g_autoptr(ProdosSystem) system = NULL;
+    g_autoptr(GPtrArray) all =
+        find_system(options, &system, diag) ? gather(options, files, system, diag) : NULL;
+    if (!all)
+        return NULL;
+    unsigned block_count = choose_size(options, all);
+    if (options->image && !image_can_hold(options->image, block_count, diag))
+        return NULL;
+    g_autofree char *name = choose_name(options, files);
+    g_autoptr(Volume) volume = volume_new(name, block_count);
+    if (system)
+        memcpy(volume->bytes, g_bytes_get_data(system->boot_blocks, NULL),
+               g_bytes_get_size(system->boot_blocks));
+    if (!place_files(volume, all, options->image ? options->image : name, diag))
+        return NULL;
+    return g_steal_pointer(&volume);
+}
+
+bool bootdisk_write(const DiskOptions *options, const GPtrArray *files, Diagnostics *diag)
+{
+    return bootdisk_write_set(options, &(DiskPart){.files = files}, 1, diag);
+}
+
+bool bootdisk_fits(const DiskOptions *options, const GPtrArray *files)
+{
+    g_autoptr(GString) unheard = g_string_new(NULL);
+    Diagnostics quiet = {.log = unheard};
+    g_autoptr(ProdosSystem) system = NULL;
+    g_autoptr(GPtrArray) all =
+        find_system(options, &system, &quiet) ? gather(options, files, system, &quiet) : NULL;
+    // Any other fault is for bootdisk_build to report.
+    return !all || files_fit(all, choose_size(options, all), false);
+}
+
+bool bootdisk_fits_alone(const DiskOptions *options, const GPtrArray *files)
+{
+    return files_fit(files, choose_size(options, files), false);
+}
+
+static char *part_path(const char *image, size_t index)
+{
+    const char *extension = strrchr(image, '.');
+    if (index == 0 || !extension)
+        return g_strdup(image);
+    return g_strdup_printf("%.*s-%zu%s", (int)(extension - image), image, index + 1, extension);
+}
+
+bool bootdisk_write_set(const DiskOptions *options, const DiskPart *parts, size_t count,
+                        Diagnostics *diag)
+{
+    if (!options->image)
+        return true;
+    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func((GDestroyNotify)image_free);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *path = part_path(options->image, i);
+        g_autofree char *name =
+            g_strdup(parts[i].volume_name || i > 0 ? parts[i].volume_name : options->volume_name);
+        DiskOptions part =
+            i == 0 ? *options : (DiskOptions){.blocks = options->blocks, .data_only = true};
+        part.image = path;
+        part.volume_name = name;
+        Volume *volume = bootdisk_build(&part, parts[i].files, diag);
+        Image *image = volume ? image_new(volume, path, diag) : NULL;
+        if (!image)
+            return false;
+        g_ptr_array_add(images, image);
+    }
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *path = part_path(options->image, i);
+        if (!image_save(images->pdata[i], path, diag))
+            return false;
+    }
+    return true;
+}
+
+// Whether the file exists; one that cannot be read is an error as well.
+static bool collect(GPtrArray *files, const char *program, const char *suffix, Diagnostics *diag)
+{
+    g_autofree char *path = g_strconcat(program, suffix, NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_autoptr(GBytes) data = file_read(path, PRODOS_MAX_EOF, diag);
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *name = g_ascii_strup(base, -1);
+    bool is_launcher = strcmp(suffix, ".SYSTEM") == 0;
+    if (data)
+        g_ptr_array_add(files,
+                        prodos_file_new(name, is_launcher ? PRODOS_TYPE_SYS : PRODOS_TYPE_BIN,
+                                        is_launcher ? PRODOS_SYSTEM_ADDRESS : 0, data));
+    return true;
+}
+
+GPtrArray *bootdisk_program_files(const char *program, Diagnostics *diag)
+{
+    unsigned earlier_errors = diag->errors;
+    g_autoptr(GPtrArray) files = prodos_files_new();
+    if (!collect(files, program, ".SYSTEM", diag)) {
+        diag_error(diag, "there is no %s.SYSTEM", program);
+        diag_note(diag, "name a program as it was given to -o, as in out/TOOL");
+        return NULL;
+    }
+    collect(files, program, "", diag);
+    for (unsigned group = 0; group < MAX_GROUP_FILES; group++) {
+        g_autofree char *suffix = g_strdup_printf(".%03u", group);
+        if (!collect(files, program, suffix, diag))
+            break;
+    }
+    collect(files, program, ".PAGES", diag);
+    return diag->errors == earlier_errors ? g_steal_pointer(&files) : NULL;
+}
