@@ -1,0 +1,14 @@
+// A bootable ProDOS block device with two drives, in as many slots as the disks need.
+#pragma once
+
+#include "emulator/drives.h"
+#include "emulator/machine.h"
+
+typedef struct {
+    Drives *drives;
+    uint8_t results[4]; // error, block count, and time to spend
+} BlockCard;
+
+void block_card_attach(BlockCard *card, Machine *machine, Drives *drives);
+// Fills $3A-$3F with rubbish, as ProDOS lets any driver do.
+void block_card_spoil_scratch(Machine *machine);

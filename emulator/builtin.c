@@ -1,0 +1,103 @@
+#include "emulator/builtin.h"
+
+#include "disk/firmware.h"
+#include "emulator/block_card.h"
+#include "emulator/ticker.h"
+
+#include <string.h>
+
+typedef struct {
+    Session *session;
+    Machine *machine;
+    unsigned observer;
+    BlockCard card;
+    Ticker ticker;
+} Builtin;
+
+static const uint8_t *probe_page(void *context, uint8_t page)
+{
+    return ((const Builtin *)context)->machine->cpu.read_pages[page];
+}
+
+static void probe_watch(void *context, unsigned access, uint16_t address)
+{
+    Builtin *builtin = context;
+    machine_watch(builtin->machine, builtin->observer, access, address, address);
+}
+
+static void on_execute(void *context, Machine *machine)
+{
+    Session *session = context;
+    const RunWatcher *watcher = &session->options->watcher;
+    bool was_started = session->started;
+    session_on_execute(session);
+    if (session->started && !was_started && watcher->start)
+        watcher->start(watcher->context, machine);
+    if (session->ended)
+        machine_stop(machine);
+}
+
+static uint8_t on_read(void *context, Machine *machine, uint16_t address, uint8_t value)
+{
+    Session *session = context;
+    value = session_on_read(session, address, value);
+    if (session->ended)
+        machine_stop(machine);
+    return value;
+}
+
+static void on_write(void *context, Machine *machine, uint16_t address, uint8_t value)
+{
+    Session *session = context;
+    session_on_write(session, address, value);
+    if (session->ended)
+        machine_stop(machine);
+}
+
+static void run_to_end(Builtin *builtin)
+{
+    Session *session = builtin->session;
+    Machine *machine = builtin->machine;
+    while (!session->ended) {
+        uint64_t next_tick = ticker_update(&builtin->ticker, machine);
+        machine_run(machine, MIN(next_tick, session_cycle_limit(session)));
+        if (machine->failure)
+            session_fail(session, "%s", machine->failure);
+        else if (machine->stopped)
+            session_end(session, RUN_CLOSED);
+        else if (machine->cpu.registers.cycles >= session_cycle_limit(session))
+            session_time_out(session);
+    }
+}
+
+static void collect(const Builtin *builtin, RunResult *result)
+{
+    const Memory *memory = &builtin->machine->memory;
+    memcpy(result->main, memory->main, ADDRESS_SPACE);
+    memcpy(result->aux, memory->aux, ADDRESS_SPACE);
+    result->switches = memory->switches;
+    result->ticks_raised = builtin->ticker.raised;
+    result->ticks_lost = builtin->ticker.lost;
+}
+
+bool builtin_run(Session *session, Diagnostics *diag)
+{
+    const RunOptions *options = session->options;
+    g_autoptr(GBytes) rom =
+        firmware_rom(options->model == MODEL_IIE ? ROM_APPLE2E : ROM_APPLE2_PLUS);
+    g_autoptr(Machine) machine = machine_new(options->model, options->aux_banks, rom);
+    machine->cpu.takes_brk = options->allow_brk;
+    Builtin builtin = {.session = session, .machine = machine};
+    builtin.observer = machine_observe(
+        machine,
+        (Observer){.execute = on_execute, .read = on_read, .write = on_write, .context = session});
+    session_attach(session, (Probe){&machine->cpu.registers, probe_page, probe_watch, &builtin});
+    block_card_attach(&builtin.card, machine, &session->drives);
+    if (options->tick_period)
+        ticker_attach(&builtin.ticker, machine, options->tick_period);
+
+    run_to_end(&builtin);
+    collect(&builtin, session->result);
+    session_finish(session, machine, diag);
+    return true;
+}

@@ -1,0 +1,27 @@
+#include "emulator/probe.h"
+
+uint8_t probe_byte(const Probe *probe, unsigned address)
+{
+    uint8_t page = (uint8_t)(address >> 8);
+    return page == 0xC0 ? 0 : probe->page(probe->context, page)[address & 0xFF];
+}
+
+uint16_t probe_word(const Probe *probe, unsigned address)
+{
+    return (uint16_t)(probe_byte(probe, address) | probe_byte(probe, address + 1) << 8);
+}
+
+uint16_t probe_stack_word(const Probe *probe, unsigned depth)
+{
+    unsigned top = probe->registers->s + 1u + depth;
+    return (uint16_t)(probe_byte(probe, STACK_PAGE | (top & 0xFF)) |
+                      probe_byte(probe, STACK_PAGE | ((top + 1) & 0xFF)) << 8);
+}
+
+bool probe_matches(const Probe *probe, unsigned address, const int *pattern, size_t length)
+{
+    for (unsigned i = 0; i < length; i++)
+        if (pattern[i] != ANY_BYTE && pattern[i] != probe_byte(probe, address + i))
+            return false;
+    return true;
+}

@@ -1,0 +1,251 @@
+#include "emulator/session.h"
+
+enum {
+    RESET_VECTOR = 0x03F2,
+    RESET_CHECK = 0x03F4,
+    SYSTEM_PROGRAM = 0x2000,
+    MLI_ENTRY = 0xBF00,
+    SYSTEM_DEATH = 0xBF0C,
+    QUIT_CALL = 0x65,
+    OPCODE_JMP = 0x4C,
+    BOOT_CYCLES = 60 * CYCLES_PER_SECOND,
+};
+
+void session_init(Session *session, const RunOptions *options, RunResult *result)
+{
+    *session = (Session){
+        .options = options,
+        .result = result,
+        .drives = {.count = options->disk_count, .fault = options->fault},
+        .transcript = {.text = result->transcript, .stream = options->output},
+    };
+    for (unsigned i = 0; i < options->disk_count; i++)
+        session->drives.disks[i] = options->disks[i];
+    script_init(&session->script, options);
+}
+
+void session_clear(Session *session)
+{
+    script_clear(&session->script);
+}
+
+static void watch(const Session *session, unsigned access, uint16_t address)
+{
+    session->probe.watch(session->probe.context, access, address);
+}
+
+void session_attach(Session *session, Probe probe)
+{
+    session->probe = probe;
+    watch(session, ACCESS_EXECUTE, SYSTEM_PROGRAM);
+    watch(session, ACCESS_EXECUTE, MLI_ENTRY);
+}
+
+void session_end(Session *session, RunEnd end)
+{
+    if (session->ended)
+        return;
+    session->ended = true;
+    session->result->end = end;
+    session->result->registers = *session->probe.registers;
+}
+
+void session_fail(Session *session, const char *format, ...)
+{
+    if (session->ended)
+        return;
+    va_list args;
+    va_start(args, format);
+    session->result->failure = g_strdup_vprintf(format, args);
+    va_end(args);
+    session_end(session, RUN_FAILED);
+}
+
+static void watch_exit(Session *session, uint16_t address)
+{
+    session->exit_address = address;
+    watch(session, ACCESS_EXECUTE, address);
+}
+
+static void start(Session *session)
+{
+    const RunOptions *options = session->options;
+    session->started = session->drives.counting = true;
+    session->result->start_cycle = session->probe.registers->cycles;
+    transcript_watch(&session->probe);
+    watch(session, ACCESS_EXECUTE, SYSTEM_DEATH);
+    watch(session, ACCESS_WRITE, MARK_ADDRESS);
+    watch(session, ACCESS_WRITE, RESET_CHECK);
+    if (!options->window) {
+        watch(session, ACCESS_READ, KEYBOARD_DATA);
+        watch(session, ACCESS_READ, KEYBOARD_STROBE);
+        watch(session, ACCESS_WRITE, KEYBOARD_STROBE);
+    }
+    if (options->exit_address)
+        watch_exit(session, options->exit_address);
+    for (size_t i = 0; i < options->watch_count; i++)
+        watch(session, ACCESS_EXECUTE, options->watches[i]);
+    script_advance(&session->script, session->result->transcript, &session->drives);
+}
+
+static void on_mli_call(Session *session)
+{
+    const Probe *probe = &session->probe;
+    if (probe_byte(probe, MLI_ENTRY) != OPCODE_JMP)
+        return;
+    session->system_loaded = true;
+    uint8_t call = probe_byte(probe, probe_stack_word(probe, 0) + 1u);
+    session->result->mli_calls[call] += session->started;
+    if (call == QUIT_CALL && session->started)
+        session_end(session, RUN_QUIT);
+    else if (call == QUIT_CALL)
+        session_fail(session, "ProDOS found no .SYSTEM file to start on the disk");
+}
+
+static void log_event(Session *session, GArray *log, const void *event)
+{
+    if (log->len == MAX_LOGGED_EVENTS)
+        session_fail(session, "more than %s marks or watched instructions",
+                     grouped(MAX_LOGGED_EVENTS).text);
+    else
+        g_array_append_vals(log, event, 1);
+}
+
+static void after_output(Session *session, size_t length_before)
+{
+    if (session->result->transcript->len == length_before)
+        return;
+    keyboard_note_progress(&session->keyboard);
+    script_advance(&session->script, session->result->transcript, &session->drives);
+}
+
+void session_on_execute(Session *session)
+{
+    const Registers *registers = session->probe.registers;
+    RunResult *result = session->result;
+    // The kernel, too, starts at $2000, but before there is an MLI to call.
+    if (registers->pc == SYSTEM_PROGRAM && session->system_loaded && !session->started)
+        start(session);
+    if (registers->pc == MLI_ENTRY)
+        on_mli_call(session);
+    if (!session->started)
+        return;
+    for (size_t i = 0; i < session->options->watch_count; i++)
+        if (registers->pc == session->options->watches[i])
+            log_event(session, result->watched, registers);
+    if (registers->pc == session->exit_address)
+        result->exit_status = registers->a;
+    if (registers->pc == SYSTEM_DEATH)
+        session_fail(session, "ProDOS halted with system failure $%02X", registers->a);
+    size_t length = result->transcript->len;
+    transcript_on_execute(&session->transcript, &session->probe);
+    after_output(session, length);
+}
+
+static void supply_key(Session *session)
+{
+    if (session->options->input_stream)
+        transcript_flush(&session->transcript);
+    int key = script_next_key(&session->script);
+    if (key == SCRIPT_NO_KEY) {
+        session_end(session, RUN_OUT_OF_INPUT);
+    } else if (key == SCRIPT_BAD_KEY) {
+        session_fail(session, "line %u of the input is not ASCII, so an Apple II cannot type it",
+                     session->script.input_line);
+    } else {
+        session->keyboard.latch = (uint8_t)(key | 0x80);
+        session->transcript.echo = session->options->hide_echo ? key : 0;
+        keyboard_note_progress(&session->keyboard);
+    }
+}
+
+uint8_t session_on_read(Session *session, uint16_t address, uint8_t value)
+{
+    Keyboard *keyboard = &session->keyboard;
+    if (address == KEYBOARD_STROBE)
+        return keyboard->latch &= 0x7F;
+    if (address != KEYBOARD_DATA)
+        return value;
+    if (keyboard->latch < 0x80 &&
+        (script_has_pressed_key(&session->script) ||
+         (!session->options->terminal && keyboard_is_awaited(keyboard, &session->probe))))
+        supply_key(session);
+    return keyboard->latch;
+}
+
+// cc65's start-up points the reset vector at exit(), which begins "ldx #, lda #, jsr".
+static void find_exit(Session *session)
+{
+    uint16_t target = probe_word(&session->probe, RESET_VECTOR);
+    if (!session->options->exit_address && target < IO_PAGE &&
+        PROBE_MATCHES(&session->probe, target, 0xA2, ANY_BYTE, 0xA9, ANY_BYTE, 0x20))
+        watch_exit(session, target);
+}
+
+void session_on_write(Session *session, uint16_t address, uint8_t value)
+{
+    if (address == KEYBOARD_STROBE) {
+        session->keyboard.latch &= 0x7F;
+    } else if (address == MARK_ADDRESS) {
+        log_event(session, session->result->marks,
+                  &(Mark){value, session->probe.registers->cycles});
+    } else if (address == RESET_CHECK) {
+        find_exit(session);
+    } else {
+        size_t length = session->result->transcript->len;
+        transcript_on_write(&session->transcript, &session->probe, address);
+        after_output(session, length);
+    }
+}
+
+uint64_t session_cycle_limit(const Session *session)
+{
+    const RunOptions *options = session->options;
+    uint64_t limit = options->window || options->terminal ? INT64_MAX : DEFAULT_MAX_CYCLES;
+    if (options->max_cycles)
+        limit = options->max_cycles;
+    return session->started ? limit : MIN(limit, BOOT_CYCLES);
+}
+
+void session_time_out(Session *session)
+{
+    session_fail(session, "the limit of %s cycles ran out at $%04X",
+                 grouped(session_cycle_limit(session)).text, session->probe.registers->pc);
+}
+
+static void note_screen(const RunResult *result, Diagnostics *diag)
+{
+    Screen screen = run_screen(result);
+    g_autofree char *text = screen_text(&screen);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            diag_note(diag, "on the screen: %s", g_strchug(*line));
+}
+
+void session_finish(Session *session, Machine *machine, Diagnostics *diag)
+{
+    RunResult *result = session->result;
+    transcript_flush(&session->transcript);
+    result->blocks_read = session->drives.blocks_read;
+    result->blocks_written = session->drives.blocks_written;
+    result->faults_struck = session->drives.faults_struck;
+    const char *awaited = script_awaited(&session->script);
+    if (awaited && !result->failure) {
+        g_autofree char *shown = g_strescape(awaited, NULL);
+        result->failure =
+            g_strdup_printf("the program %s without printing \"%s\"",
+                            result->end == RUN_QUIT ? "quit" : "stopped for a key", shown);
+        result->end = RUN_FAILED;
+    }
+    if (result->failure) {
+        diag_error(diag, "%s", result->failure);
+        if (!session->started) {
+            diag_note(diag, "the program had not started");
+            note_screen(result, diag);
+        }
+    }
+    const RunWatcher *watcher = &session->options->watcher;
+    if (watcher->finish)
+        watcher->finish(watcher->context, machine, result, diag);
+}
