@@ -7,6 +7,7 @@
 
 enum {
     RANDOM_SEED = 0x4E,
+    STATEMENT_COUNTER = 0xBE49, // BASIC.SYSTEM's
     TIGHT_LOOP_CYCLES = 100,
     IDLE_CYCLES = 100000,
     TIGHT_PATIENCE_CYCLES = 10000000,
@@ -27,10 +28,11 @@ static guint32 hash_state(const Probe *probe)
 {
     const Registers *registers = probe->registers;
     guint32 hash = (guint32)registers->pc << 16 | (guint32)registers->x << 8 | registers->y;
+    unsigned ignored = probe_has_basic_system(probe) ? STATEMENT_COUNTER : RANDOM_SEED;
     for (unsigned page = 0; page < RAM_PAGES; page++) {
-        g_autoptr(GBytes) bytes =
-            g_bytes_new_static(probe->page(probe->context, (uint8_t)page), PAGE_BYTES);
-        hash = hash * 1000003 + g_bytes_hash(bytes);
+        const uint8_t *bytes = probe->page(probe->context, (uint8_t)page);
+        for (unsigned i = 0; i < PAGE_BYTES; i++)
+            hash = hash * 1000003 + ((page << 8 | i) == ignored ? 0 : bytes[i]);
     }
     return hash;
 }

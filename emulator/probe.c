@@ -25,3 +25,10 @@ bool probe_matches(const Probe *probe, unsigned address, const int *pattern, siz
             return false;
     return true;
 }
+
+// Its global page starts with four jumps.
+bool probe_has_basic_system(const Probe *probe)
+{
+    return PROBE_MATCHES(probe, 0xBE00, 0x4C, ANY_BYTE, ANY_BYTE, 0x4C, ANY_BYTE, ANY_BYTE, 0x4C,
+                         ANY_BYTE, ANY_BYTE, 0x4C);
+}

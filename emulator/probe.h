@@ -25,6 +25,8 @@ uint16_t probe_word(const Probe *probe, unsigned address);
 uint16_t probe_stack_word(const Probe *probe, unsigned depth);
 bool probe_matches(const Probe *probe, unsigned address, const int *pattern, size_t length);
 
+bool probe_has_basic_system(const Probe *probe);
+
 #define PROBE_MATCHES(probe, address, ...)                                                         \
     probe_matches(probe, address, (const int[]){__VA_ARGS__},                                      \
                   sizeof((const int[]){__VA_ARGS__}) / sizeof(int))

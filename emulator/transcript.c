@@ -6,6 +6,8 @@
 
 #include "emulator/screen.h"
 
+#include <string.h>
+
 enum {
     WINDOW_WIDTH = 0x21,
     CURSOR_COLUMN = 0x24,
@@ -81,11 +83,26 @@ static void put(Transcript *transcript, const Probe *probe, char character, unsi
     transcript->row = row;
 }
 
-static void put_control(Transcript *transcript, char character)
+// BASIC.SYSTEM shows a prompt before it runs STARTUP, which is no more the program's output than
+// ProDOS's banner is. Returns whether the line that is ending belongs to that.
+static bool drop_opening_prompt(Transcript *transcript, const Probe *probe)
+{
+    if (transcript->opened || !probe_has_basic_system(probe))
+        return false;
+    if (transcript->text->len == 0)
+        return true;
+    transcript->opened = true;
+    if (transcript->streamed || strcmp(transcript->text->str, "]") != 0)
+        return false;
+    g_string_truncate(transcript->text, 0);
+    return true;
+}
+
+static void put_control(Transcript *transcript, const Probe *probe, char character)
 {
     GString *text = transcript->text;
     if (character == '\r' || character == '\n') {
-        end_line(transcript, is_echo(transcript, '\r'));
+        end_line(transcript, is_echo(transcript, '\r') || drop_opening_prompt(transcript, probe));
     } else if (character == '\t' && !is_echo(transcript, character)) {
         g_string_append_c(text, character);
     } else if (character == '\b' && transcript->column > 0) {
@@ -133,8 +150,8 @@ static void put_from_firmware(Transcript *transcript, const Probe *probe, bool f
         code &= 0xBF; // Applesoft's FLASH sets this bit in digits and signs
     }
     if (code >= 0x80 && code < 0xA0)
-        put_control(transcript, (char)(code & 0x7F));
-    else
+        put_control(transcript, probe, (char)(code & 0x7F));
+    else if (code >= ' ') // lower codes are meant for 80-column firmware that is not active
         put(transcript, probe, unfold(screen_character(code, false), transcript->folded), column);
     transcript->folded = false;
 }

@@ -14,6 +14,7 @@ typedef struct {
     bool wrapped;         // the last character filled its row
     bool conio_wrapping;  // and cputc has yet to move down
     bool folded;          // the character on its way through COUT was in lower case
+    bool opened;          // past the place of BASIC.SYSTEM's first prompt
     int echo;             // a character to leave out if it comes next, or 0
     uint64_t last_write;
 } Transcript;
