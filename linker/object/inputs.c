@@ -1,0 +1,169 @@
+#include "object/inputs.h"
+
+#include "object/build.h"
+#include "support/files.h"
+
+#include <string.h>
+
+enum {
+    LARGEST_INPUT = 256 << 20,
+};
+
+typedef struct {
+    const Member *member;
+    Origin origin;
+    uint32_t order;
+} Offer;
+
+static void module_free(gpointer data)
+{
+    Module *module = data;
+    object_free(module->object);
+    g_free(module);
+}
+
+Inputs *inputs_new(void)
+{
+    Inputs *inputs = g_new0(Inputs, 1);
+    inputs->modules = g_ptr_array_new_with_free_func(module_free);
+    inputs->definitions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    inputs->libraries = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    inputs->offers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    return inputs;
+}
+
+void inputs_free(Inputs *inputs)
+{
+    g_hash_table_unref(inputs->definitions);
+    g_hash_table_unref(inputs->offers);
+    g_ptr_array_unref(inputs->modules);
+    g_ptr_array_unref(inputs->libraries);
+    g_free(inputs);
+}
+
+const Definition *inputs_find(const Inputs *inputs, const char *name)
+{
+    return g_hash_table_lookup(inputs->definitions, name);
+}
+
+static bool add_module(Inputs *inputs, Module source, Diagnostics *diag)
+{
+    Module *module = g_memdup2(&source, sizeof source);
+    module->index = inputs->modules->len;
+    g_ptr_array_add(inputs->modules, module);
+    bool unique = true;
+    for (uint32_t i = 0; i < module->object->exports->len; i++) {
+        Definition definition = {module, i};
+        const char *name = definition_symbol(&definition)->name;
+        const Definition *earlier = inputs_find(inputs, name);
+        if (earlier) {
+            unique = diag_error(diag, "'%s' is defined in both %s and %s", name,
+                                earlier->module->object->name, module->object->name);
+            diag_note(diag, "rename one, or make it static");
+        } else {
+            g_hash_table_insert(inputs->definitions, (gpointer)name,
+                                g_memdup2(&definition, sizeof definition));
+        }
+    }
+    return unique;
+}
+
+bool inputs_add_object(Inputs *inputs, Object *object, Origin origin, Diagnostics *diag)
+{
+    Module module = {.object = object, .origin = origin, .order = inputs->next_order++};
+    return add_module(inputs, module, diag);
+}
+
+static void add_library(Inputs *inputs, GPtrArray *members, Origin origin)
+{
+    g_ptr_array_add(inputs->libraries, members);
+    for (uint32_t i = 0; i < members->len; i++) {
+        Offer offer = {g_ptr_array_index(members, i), origin, inputs->next_order++};
+        for (uint32_t j = 0; j < offer.member->exports->len; j++) {
+            char *name = g_ptr_array_index(offer.member->exports, j);
+            if (!g_hash_table_contains(inputs->offers, name))
+                g_hash_table_insert(inputs->offers, name, g_memdup2(&offer, sizeof offer));
+        }
+    }
+}
+
+bool inputs_add_file(Inputs *inputs, const char *path, Origin origin, Diagnostics *diag)
+{
+    g_autoptr(GBytes) bytes = file_read(path, LARGEST_INPUT, diag);
+    if (!bytes)
+        return false;
+    g_autofree char *name = g_path_get_basename(path);
+    if (library_recognise(bytes)) {
+        GPtrArray *members = library_read(name, bytes, diag);
+        if (members)
+            add_library(inputs, members, origin);
+        return members != NULL;
+    }
+    Object *object =
+        object_read(name, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), diag);
+    return object && inputs_add_object(inputs, object, ORIGIN_USER, diag);
+}
+
+bool inputs_add_runtime(Inputs *inputs, const char *library, Diagnostics *diag)
+{
+    g_autofree char *relative = g_strdup_printf("lib/%s.lib", library);
+    g_autofree char *path = share_path(relative);
+    return inputs_add_file(inputs, path, ORIGIN_RUNTIME, diag);
+}
+
+static bool is_available(const Inputs *inputs, const char *name)
+{
+    return inputs_find(inputs, name) || g_hash_table_contains(inputs->offers, name);
+}
+
+// Our runtime uses the names of cc65 2.19. Later versions call the C stack pointer c_sp and put
+// one more underscore before their internal names.
+static void follow_renaming(const Inputs *inputs, Object *object, Import *import)
+{
+    if (is_available(inputs, import->name))
+        return;
+    g_autofree char *later =
+        g_strconcat(strcmp(import->name, "sp") ? "_" : "c_", import->name, NULL);
+    if (is_available(inputs, later) && (import->name[0] == '_' || later[0] == 'c'))
+        import->name = object_keep(object, later);
+}
+
+static bool bring_member(Inputs *inputs, const char *name, Diagnostics *diag)
+{
+    const Offer *offer = g_hash_table_lookup(inputs->offers, name);
+    if (!offer || inputs_find(inputs, name))
+        return true;
+    Module module = {
+        .object = member_read(offer->member, diag), .origin = offer->origin, .order = offer->order};
+    return module.object && add_module(inputs, module, diag);
+}
+
+static int compare_order(gconstpointer a, gconstpointer b)
+{
+    const Module *first = *(Module *const *)a;
+    const Module *second = *(Module *const *)b;
+    return first->order < second->order ? -1 : 1;
+}
+
+bool inputs_resolve(Inputs *inputs, Diagnostics *diag)
+{
+    for (uint32_t i = 0; i < inputs->modules->len; i++) {
+        Module *module = inputs_module(inputs, i);
+        for (uint32_t j = 0; j < module->object->imports->len; j++) {
+            Import *import = &g_array_index(module->object->imports, Import, j);
+            if (module->origin == ORIGIN_RUNTIME)
+                follow_renaming(inputs, module->object, import);
+            if (!bring_member(inputs, import->name, diag))
+                return false;
+        }
+    }
+    g_ptr_array_sort(inputs->modules, compare_order);
+    for (uint32_t i = 0; i < inputs->modules->len; i++)
+        inputs_module(inputs, i)->index = i;
+    return true;
+}
+
+bool inputs_require(Inputs *inputs, const char *name, Diagnostics *diag)
+{
+    return bring_member(inputs, name, diag) && inputs_resolve(inputs, diag);
+}

@@ -1,0 +1,60 @@
+// The objects of one link, with the library members that they need, and who defines each name.
+#pragma once
+
+#include "object/library.h"
+
+typedef enum {
+    ORIGIN_USER,    // an object given by the user or made by a compiler here
+    ORIGIN_LIBRARY, // a member of the user's library
+    ORIGIN_SYSTEM,  // a member of cc65's library
+    ORIGIN_RUNTIME, // a member of ours
+} Origin;
+
+typedef struct {
+    Object *object;
+    Origin origin;
+    uint32_t index; // in Inputs.modules
+    uint32_t order; // on the command line and in its library
+} Module;
+
+typedef struct {
+    const Module *module;
+    uint32_t index; // of the export
+} Definition;
+
+typedef struct {
+    GPtrArray *modules;      // Module; in ld65's order once resolved
+    GHashTable *definitions; // name -> Definition
+    GPtrArray *libraries;    // arrays of Member
+    GHashTable *offers;      // name -> the first library member that exports it
+    uint32_t next_order;
+} Inputs;
+
+Inputs *inputs_new(void);
+void inputs_free(Inputs *inputs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inputs, inputs_free)
+
+// An object or a library, told apart by content. `origin` is that of a library's members.
+bool inputs_add_file(Inputs *inputs, const char *path, Origin origin, Diagnostics *diag);
+// One of share/ovl65/lib, by name: "core".
+bool inputs_add_runtime(Inputs *inputs, const char *library, Diagnostics *diag);
+// Takes the object over.
+bool inputs_add_object(Inputs *inputs, Object *object, Origin origin, Diagnostics *diag);
+
+// Brings in the member that defines `name`, if there is one, and all that it needs in turn.
+bool inputs_require(Inputs *inputs, const char *name, Diagnostics *diag);
+// Brings in the members that the objects need. Names that stay undefined are not yet errors:
+// the emitter and ld65 define some.
+bool inputs_resolve(Inputs *inputs, Diagnostics *diag);
+
+const Definition *inputs_find(const Inputs *inputs, const char *name);
+
+static inline Module *inputs_module(const Inputs *inputs, uint32_t index)
+{
+    return g_ptr_array_index(inputs->modules, index);
+}
+
+static inline Symbol *definition_symbol(const Definition *definition)
+{
+    return &g_array_index(definition->module->object->exports, Symbol, definition->index);
+}
