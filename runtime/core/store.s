@@ -34,11 +34,11 @@ store_path:
 
         .code
 
-ovl_aux_put:
-        ldx #ENTRY_PUT
-        bne store_run
 ovl_aux_get:
         ldx #ENTRY_GET
+        bne store_run
+ovl_aux_put:
+        ldx #ENTRY_PUT
 
 ; Carry out the request. Patches itself, and is patched by the claim and by the engine.
 ; In:  X = entry

@@ -108,7 +108,7 @@ none:   rts
 :       rts
 .endproc
 
-; Out: Z set, and the directory in the buffer, if slot 3 drive 2 is ProDOS's own /RAM
+; Out: Z set if slot 3 drive 2 is ProDOS's own /RAM
 .proc recognise_ram_disk
         lda RAM_VECTOR+1
         eor #>RAM_DRIVER
@@ -341,7 +341,6 @@ spent:  sec
         rts
 .endproc
 
-; In:  the directory in the buffer
 ; Out: C set if /RAM has nothing to give
 .proc claim_file
         jsr make_path
@@ -452,9 +451,11 @@ find_entry:
         rts
 .endproc
 
-; The volume may have been renamed. In: the directory in the buffer
+; The volume may have been renamed.
+; Out: the directory in the buffer
 .proc make_path
-        jsr point_at_buffer
+        lda #DIRECTORY_BLOCK
+        jsr read_block
         ldy #HEADER
         lda (source),y
         and #$0F

@@ -18,10 +18,10 @@ TARGET_PAGE     = STORE_GATE + 4        ; zero page: where a put is writing
 
 ; The engine's entries, as the low byte that an RTS takes to them. The engine answers each
 ; burst with the entry for the next one, or with one of the two results.
-ENTRY_GET       = 0
-ENTRY_GET_MORE  = 3
-ENTRY_PUT       = 6
-ENTRY_PUT_MORE  = 9
+ENTRY_PUT       = 0
+ENTRY_PUT_MORE  = 3
+ENTRY_GET       = 6
+ENTRY_GET_MORE  = 9
 ENTRY_FORGET    = 12
 RESULT_DONE     = $00
 RESULT_REFUSED  = $80

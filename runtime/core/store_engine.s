@@ -1,13 +1,15 @@
 ; The auxiliary store's engine. The claim copies this image into each bank, where it runs with
 ; interrupts masked. It is entered with writes going to auxiliary memory, and patches itself.
 ;
-; An entry is a chain of pages, so nothing is ever moved to make room. Each get earns the entry
-; a credit. A put that lacks room moves a clock hand over the entries, taking a credit from
-; each and evicting those that had only one. It gives up at the first survivor: otherwise a
-; loop larger than the store would evict every entry just before its next use.
+; An entry is a chain of pages, so nothing is ever moved to make room. It starts with two
+; credits and each get earns it another. A put that lacks room moves a clock hand over the
+; entries, taking a credit from each and evicting those that had only one. It gives up at the
+; first survivor: otherwise a loop larger than the store would evict every entry just before
+; its next use.
 
         .include "core/store_engine.inc"
 
+FIRST_CREDITS   = 2
 MOST_CREDITS    = 4
 
 ; A get copies two pages in a burst, as 16 columns of 32 bytes: 9.3 cycles a byte.
@@ -34,10 +36,10 @@ store_engine_image:
         .org STORE_ENGINE
 
         .res 1
-        jmp get
-        jmp get_more
         jmp put
         jmp put_more
+        jmp get
+        jmp get_more
         jmp forget
 
 ; In: A = the loop's branch, over as many columns as are to be copied
@@ -113,7 +115,10 @@ branches:
 .proc get
         jsr find
         bcs refuse
-        stx cursor
+        beq :+
+        lda #ENTRY_GET          ; the search was burst enough
+        bne leave
+:       stx cursor
         lda credits,x
         cmp #MOST_CREDITS
         bcs :+
@@ -176,7 +181,7 @@ whole:  sbc #2
 :       jmp leave
 .endproc
 
-; Out: C clear and X = first page, if the request's key is here
+; Out: C clear and X = first page, if the request's key is here; Z set if its hint was right
 .proc find
         ldy key
         ldx hints,y
@@ -260,7 +265,8 @@ make_room:
         lda #0
         sta next_pages,y
 
-        inc credits,x
+        lda #FIRST_CREDITS
+        sta credits,x
         lda owner
         sta owners,x
         lda key+1
