@@ -46,12 +46,12 @@ void block_card_spoil_scratch(Machine *machine)
         machine_poke(machine, address, (uint8_t)(0xA5 ^ address));
 }
 
-static uint8_t transfer(Machine *machine, const Volume *volume, BlockCommand command)
+uint8_t block_card_transfer(Machine *machine, const Volume *volume, BlockCommand command,
+                            unsigned number, uint16_t address)
 {
-    uint8_t *block = volume_block(volume, machine_peek_word(machine, DRIVER_BLOCK));
+    uint8_t *block = volume_block(volume, number);
     if (!block)
         return DRIVE_IO_ERROR;
-    uint16_t address = machine_peek_word(machine, DRIVER_BUFFER);
     for (unsigned i = 0; i < PRODOS_BLOCK_SIZE; i++, address++) {
         if (command == BLOCK_READ)
             machine_poke(machine, address, block[i]);
@@ -71,7 +71,9 @@ static void start(void *context, Machine *machine, G_GNUC_UNUSED uint16_t addres
     uint8_t error = drives_admit(card->drives, drive, moves_data ? command : BLOCK_STATUS);
     const Volume *volume = drive < card->drives->count ? card->drives->disks[drive].volume : NULL;
     if (volume && !error && moves_data)
-        error = transfer(machine, volume, command);
+        error =
+            block_card_transfer(machine, volume, command, machine_peek_word(machine, DRIVER_BLOCK),
+                                machine_peek_word(machine, DRIVER_BUFFER));
     if (card->drives->counting)
         block_card_spoil_scratch(machine);
     unsigned blocks = volume ? volume->block_count : 0;

@@ -10,5 +10,8 @@ typedef struct {
 } BlockCard;
 
 void block_card_attach(BlockCard *card, Machine *machine, Drives *drives);
+// Moves one block between the volume and memory. Returns a ProDOS error, or 0.
+uint8_t block_card_transfer(Machine *machine, const Volume *volume, BlockCommand command,
+                            unsigned number, uint16_t address);
 // Fills $3A-$3F with rubbish, as ProDOS lets any driver do.
 void block_card_spoil_scratch(Machine *machine);

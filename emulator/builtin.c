@@ -1,7 +1,7 @@
 #include "emulator/builtin.h"
 
-#include "disk/firmware.h"
 #include "emulator/block_card.h"
+#include "emulator/standin/standin.h"
 #include "emulator/ticker.h"
 
 #include <string.h>
@@ -12,6 +12,7 @@ typedef struct {
     unsigned observer;
     BlockCard card;
     Ticker ticker;
+    Standin standin;
 } Builtin;
 
 static const uint8_t *probe_page(void *context, uint8_t page)
@@ -61,6 +62,8 @@ static void run_to_end(Builtin *builtin)
     while (!session->ended) {
         uint64_t next_tick = ticker_update(&builtin->ticker, machine);
         machine_run(machine, MIN(next_tick, session_cycle_limit(session)));
+        if (machine->failure && session->result->firmware == FIRMWARE_STANDIN)
+            standin_explain(machine);
         if (machine->failure)
             session_fail(session, "%s", machine->failure);
         else if (machine->stopped)
@@ -83,8 +86,11 @@ static void collect(const Builtin *builtin, RunResult *result)
 bool builtin_run(Session *session, Diagnostics *diag)
 {
     const RunOptions *options = session->options;
+    bool standin = session->result->firmware == FIRMWARE_STANDIN;
     g_autoptr(GBytes) rom =
-        firmware_rom(options->model == MODEL_IIE ? ROM_APPLE2E : ROM_APPLE2_PLUS);
+        standin ? standin_rom(options->model, diag) : firmware_rom(run_rom_kind(options->model));
+    if (!rom)
+        return false;
     g_autoptr(Machine) machine = machine_new(options->model, options->aux_banks, rom);
     machine->cpu.takes_brk = options->allow_brk;
     Builtin builtin = {.session = session, .machine = machine};
@@ -95,6 +101,9 @@ bool builtin_run(Session *session, Diagnostics *diag)
     block_card_attach(&builtin.card, machine, &session->drives);
     if (options->tick_period)
         ticker_attach(&builtin.ticker, machine, options->tick_period);
+    session->system_loaded = standin;
+    if (standin && !standin_boot(&builtin.standin, machine, &session->drives, diag))
+        return false;
 
     run_to_end(&builtin);
     collect(&builtin, session->result);

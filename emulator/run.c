@@ -1,7 +1,8 @@
 #include "emulator/run.h"
 
-#include "disk/firmware.h"
 #include "emulator/builtin.h"
+
+#include <string.h>
 
 static bool is_bootable(const Volume *volume)
 {
@@ -9,20 +10,59 @@ static bool is_bootable(const Volume *volume)
     return volume_block(volume, 0)[0] != 0 && volume_lookup(volume, "PRODOS", &kernel) == PRODOS_OK;
 }
 
+// Compiled and interpreted BASIC both start from a program of this type.
+static bool needs_applesoft(const Volume *volume)
+{
+    VolumeEntry root;
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(VolumeEntry));
+    if (volume_lookup(volume, "", &root) || volume_list(volume, &root, entries))
+        return false;
+    g_autofree char *basic_name = g_strdup("STARTUP");
+    for (unsigned i = 0; i < entries->len; i++) {
+        const VolumeEntry *entry = &g_array_index(entries, VolumeEntry, i);
+        if (entry->type != PRODOS_TYPE_SYS || !g_str_has_suffix(entry->name, ".SYSTEM"))
+            continue;
+        if (strcmp(entry->name, "BASIC.SYSTEM") == 0)
+            return true;
+        g_free(basic_name);
+        basic_name = g_strndup(entry->name, strlen(entry->name) - strlen(".SYSTEM"));
+        break;
+    }
+    VolumeEntry program;
+    return !volume_lookup(volume, basic_name, &program) && program.type == PRODOS_TYPE_BAS;
+}
+
+RomKind run_rom_kind(MachineModel model)
+{
+    return model == MODEL_IIE ? ROM_APPLE2E : ROM_APPLE2_PLUS;
+}
+
 static bool choose_firmware(const RunOptions *options, FirmwareChoice *choice, Diagnostics *diag)
 {
-    RomKind kind = options->model == MODEL_IIE ? ROM_APPLE2E : ROM_APPLE2_PLUS;
+    RomKind kind = run_rom_kind(options->model);
     g_autoptr(GBytes) rom = firmware_rom(kind);
-    bool bootable = is_bootable(options->disks[0].volume);
-    *choice = FIRMWARE_REAL;
-    if (!rom) {
-        diag_error(diag, "this run needs %s", firmware_rom_title(kind));
+    const Volume *volume = options->disks[0].volume;
+    bool have_real = rom && is_bootable(volume);
+    const char *needs_real = options->emulator == EMULATOR_MAME   ? "MAME"
+                             : options->firmware == FIRMWARE_REAL ? "--firmware real"
+                             : needs_applesoft(volume)            ? "a BASIC program"
+                                                                  : NULL;
+    bool standin = options->firmware == FIRMWARE_STANDIN;
+    *choice = have_real && !standin ? FIRMWARE_REAL : FIRMWARE_STANDIN;
+    if (!needs_real || *choice == FIRMWARE_REAL)
+        return true;
+    if (standin)
+        return diag_error(diag, "%s needs Apple's firmware, not the stand-in", needs_real);
+    g_autoptr(ProdosSystem) prodos = firmware_prodos(NULL);
+    diag_error(diag, "%s needs %s", needs_real,
+               rom ? "a disk that boots ProDOS" : firmware_rom_title(kind));
+    if (!rom)
         firmware_note_rom(kind, diag);
-    } else if (!bootable) {
-        diag_error(diag, "this run needs a disk that boots ProDOS");
+    if (!prodos)
         firmware_note_prodos(diag);
-    }
-    return rom && bootable;
+    else if (rom)
+        diag_note(diag, "make the disk again, now that ProDOS is registered");
+    return false;
 }
 
 RunResult *run_program(const RunOptions *options, Diagnostics *diag)

@@ -1,6 +1,7 @@
 // Runs the system program on a disk, on any of the three machines.
 #pragma once
 
+#include "disk/firmware.h"
 #include "emulator/drives.h"
 #include "emulator/machine.h"
 #include "emulator/screen.h"
@@ -119,6 +120,7 @@ RunResult *run_program(const RunOptions *options, Diagnostics *diag);
 void run_result_free(RunResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunResult, run_result_free)
 
+RomKind run_rom_kind(MachineModel model);
 Screen run_screen(const RunResult *result);
 // What --stats writes.
 json_t *run_stats(const RunOptions *options, const RunResult *result);

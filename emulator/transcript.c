@@ -142,7 +142,11 @@ static void put_from_firmware(Transcript *transcript, const Probe *probe, bool f
 {
     uint8_t code = probe->registers->a;
     unsigned column = probe_byte(probe, CURSOR_COLUMN);
-    if (firmware_80) {
+    bool clears_screen = probe->registers->pc == FIRMWARE_80_START;
+    if (clears_screen) {
+        code |= 0x80;
+        column = 0;
+    } else if (firmware_80) {
         code |= 0x80;
         if (column == probe_byte(probe, LAST_CURSOR_COLUMN))
             column = probe_byte(probe, CURSOR_COLUMN_80);
@@ -154,6 +158,7 @@ static void put_from_firmware(Transcript *transcript, const Probe *probe, bool f
     else if (code >= ' ') // lower codes are meant for 80-column firmware that is not active
         put(transcript, probe, unfold(screen_character(code, false), transcript->folded), column);
     transcript->folded = false;
+    transcript->wrapped |= clears_screen;
 }
 
 void transcript_on_execute(Transcript *transcript, const Probe *probe)

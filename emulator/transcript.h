@@ -11,7 +11,7 @@ typedef struct {
     FILE *stream; // gets each line as it is finished, if set
     size_t streamed;
     unsigned column, row; // where the next character of this line is expected
-    bool wrapped;         // the last character filled its row
+    bool wrapped;         // the next character may be on any row
     bool conio_wrapping;  // and cputc has yet to move down
     bool folded;          // the character on its way through COUT was in lower case
     bool opened;          // past the place of BASIC.SYSTEM's first prompt
