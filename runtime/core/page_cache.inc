@@ -9,6 +9,15 @@
 ; for another file or until page_flush. If something else closes it meanwhile, as a CLOSE of all
 ; files does, the cache notices and opens it again.
 
+; The library's build is the full one. A client that counts bytes may assemble page_cache.s and
+; page_disk.s itself with PAGE_FULL = 0. That build searches the frames one by one, has one buffer
+; and no locks, PAGE_REPLACE or second level, flushes and forgets all files together, trusts that
+; nothing else closes its file, and leaves bytes past the end of a file undefined, so a file's pages
+; must be forgotten before it grows.
+.ifndef PAGE_FULL
+PAGE_FULL           = 1
+.endif
+
 PAGE_SIZE           = 512
 PAGE_FRAME_LIMIT    = 64
 PAGE_BUFFER_LIMIT   = 4
@@ -102,4 +111,4 @@ page_chain          := page_buckets + 6 * frames - 1
 ; The cache makes every transfer by calling page_backing, a JMP to page_disk that a second level
 ; may redirect.
 ; In:       A = MLI_READ or MLI_WRITE, X = frame; or A = 0, X = the file being forgotten (0: all)
-        .global page_backing, page_disk
+        .global page_backing, page_disk, page_aux

@@ -34,21 +34,27 @@ last_error:     .byte 0
         sta page_locks,x
         dex
         bne :-
+.if ::PAGE_FULL
         ldx #<page_bucket_mask
 :       sta page_buckets,x
         dex
         bpl :-
+.endif
         rts
 .endproc
 
 .proc page_get
         sta mode
+.if ::PAGE_FULL
         lda page_number
         eor page_file
         and #<page_bucket_mask
         tay
         ldx page_buckets,y
         beq miss
+.else
+        ldx frame_count
+.endif
 compare:
         lda page_number
         cmp page_low,x
@@ -68,8 +74,12 @@ found:  lda mode
         adc page_origin
 done:   rts
 
+.if ::PAGE_FULL
 next:   lda page_chain,x
         tax
+.else
+next:   dex
+.endif
         bne compare
 
 miss:   jsr choose_victim
@@ -83,6 +93,7 @@ miss:   jsr choose_victim
         sta page_low,x
         lda page_number+1
         sta page_high,x
+.if ::PAGE_FULL
         jsr bucket_of
         lda page_buckets,y
         sta page_chain,x
@@ -90,6 +101,7 @@ miss:   jsr choose_victim
         sta page_buckets,y
         bit mode
         bvs found
+.endif
         lda #MLI_READ
         jsr transfer
         bcc found
@@ -103,32 +115,41 @@ miss:   jsr choose_victim
 ; The latest page goes only if no other can, since an element may straddle it and the next.
 ; Out:      X = a frame that is not locked
 .proc choose_victim
+.if ::PAGE_FULL
         lda frame_count
         asl a
         tay                     ; two laps: the first may only clear USED bits
+.endif
         ldx hand
 step:   cpx frame_count
         bcc :+
         ldx #0
 :       inx
+.if ::PAGE_FULL
         cpx page_recent
         beq pass
         lda page_locks,x
         bne pass
+.endif
         lda page_state,x
         lsr a
         bcc chosen
         dec page_state,x
+.if ::PAGE_FULL
 pass:   dey
         bne step
         ldx page_recent
         lda page_locks,x
         cmp #1
         lda #PAGE_ALL_LOCKED
+.else
+        bcs step                ; always
+.endif
 chosen: stx hand
         rts
 .endproc
 
+.if ::PAGE_FULL
 ; In:       X = frame, kept
 ; Out:      Y = its hash bucket
 .proc bucket_of
@@ -138,9 +159,11 @@ chosen: stx hand
         tay
         rts
 .endproc
+.endif
 
 ; In:       X = frame, kept
 .proc free_frame
+.if ::PAGE_FULL
         lda page_owner,x
         beq done
         jsr bucket_of
@@ -159,6 +182,7 @@ follow: tay
         bne follow              ; always
 unlink: lda page_chain,x
         sta page_chain,y
+.endif
 clear:  lda #0
         sta page_owner,x
         sta page_state,x
@@ -174,8 +198,10 @@ done:   rts
         lda #MLI_WRITE
         jsr transfer
         bcs done
+.if ::PAGE_FULL
         lda page_locks,x
         bne done
+.endif
         lda page_state,x
         and #USED
         sta page_state,x
@@ -195,11 +221,13 @@ page_backing:
         jmp page_disk
 
 .proc page_forget
+.if ::PAGE_FULL
         pha
         tax
         lda #0
         jsr page_backing
         pla
+.endif
         ldy #$FF
         bne sweep               ; always
 .endproc
@@ -218,10 +246,14 @@ page_backing:
         sta last_error
         ldx frame_count
         beq close               ; not started yet
+.if ::PAGE_FULL
 frame:  lda chosen_file
         beq dropping
         cmp page_owner,x
         bne next
+.else
+frame:
+.endif
 dropping:
         lda #0
         beq :+

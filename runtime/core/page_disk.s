@@ -29,8 +29,10 @@ open_reference:         .byte 0
 
 ; Patches itself.
 .proc page_disk
+.if ::PAGE_FULL
         cmp #1
         bcc done                ; a file is forgotten: nothing is kept at this level
+.endif
         sta operation+1
         stx frame+1
         lda page_owner,x
@@ -75,10 +77,12 @@ operation:
         lda #0
         ldy #4
         jsr call
+.if ::PAGE_FULL
         bcs done
         lda operation+1
         eor #MLI_READ
         beq clear_tail
+.endif
 done:   rts
 
 frame:  ldx #0
@@ -97,6 +101,7 @@ frame_position:
         rts
 .endproc
 
+.if ::PAGE_FULL
 ; Zero what a READ left unfilled, in case the file grows while the page is held. Patches itself.
 ; Out:      C clear
 .proc clear_tail
@@ -116,12 +121,15 @@ store:  sta $FF00,y
 done:   clc
         rts
 .endproc
+.endif
 
 ; Make a file the subject of page_file_call, opening it if need be. Patches itself.
 ; In:       A = file number
 .proc page_select
         sta file+1
+.if ::PAGE_FULL
         and page_buffer_mask
+.endif
         jsr check_channel
 file:   lda #0
         cmp channel_file,x
@@ -157,14 +165,20 @@ done:   rts
 ; In:       A = channel
 ; Out:      X = channel
 .proc check_channel
+.if ::PAGE_FULL
         sta channel
         tax
         asl a
         asl a
         adc page_buffer
+.else
+        ldx #0
+        lda page_buffer
+.endif
         sta open_buffer+1
         lda channel_reference,x
         sta reference
+.if ::PAGE_FULL
         beq done
         lda #MLI_GET_BUF
         jsr page_file_call
@@ -172,6 +186,7 @@ done:   rts
         lda address+1
         cmp open_buffer+1
         bne mark_closed
+.endif
 done:   rts
 .endproc
 
@@ -195,6 +210,7 @@ done:   rts
         rts
 .endproc
 
+.if ::PAGE_FULL
 ; Close every channel. Goes on past a failure and reports the last. Patches itself.
 .proc page_close_all
         lda #0
@@ -211,6 +227,11 @@ error:  lda #0
         cmp #1
         rts
 .endproc
+.else
+page_close_all:
+        jsr check_channel
+        jmp close_channel
+.endif
 
 ; Call ProDOS on the selected file, with page_position as the argument or result.
 ; In:       A = MLI call
