@@ -45,8 +45,7 @@ Test(listing, text_as_people_save_it_reads_as_the_clean_file)
         clean,
         "10 PRINT \"Hi\":A=1\r20 GOTO 10\r",
         "10 PRINT \"Hi\":A=1\r\n20 GOTO 10\r\n\x1A",
-        "\xEF\xBB\xBF"
-        "10 PRINT \"Hi\":A=1\n20 GOTO 10",
+        "\357\273\27710 PRINT \"Hi\":A=1\n20 GOTO 10",
         "10 print \"Hi\":a=1\n20 go to 10\n",
         "\t10\tPRINT\t\"Hi\":A=1  \n\n\f\n      20     GOTO 10\t\n",
         "10?\"Hi\":A=1\n20GOTO10\n",

@@ -1,0 +1,174 @@
+// Compares compiled with interpreted Applesoft, for more programs than the tests have time for,
+// and shrinks a program that differs to a few statements.
+#include "generators/basic_program.h"
+#include "support/basic_judge.h"
+#include "support/files.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static char *options = NULL;
+static char *keys_folder = NULL;
+static int features = FEATURE_ALL;
+static gboolean iie = FALSE;
+static gboolean shrink = FALSE;
+static gboolean list = FALSE;
+static gboolean interpret = FALSE;
+
+static const GOptionEntry entries[] = {
+    {"options", 'o', 0, G_OPTION_ARG_STRING, &options, "For ovl65 basic", "'--area-size 600'"},
+    {"features", 'f', 0, G_OPTION_ARG_INT, &features, "Sum of the BasicFeatures to allow", "N"},
+    {"keys", 'k', 0, G_OPTION_ARG_FILENAME, &keys_folder, "Has NAME.txt for NAME.bas", "FOLDER"},
+    {"iie", 'e', 0, G_OPTION_ARG_NONE, &iie, "Run on a IIe, not a ][+", NULL},
+    {"shrink", 's', 0, G_OPTION_ARG_NONE, &shrink, "Shrink each program that differs", NULL},
+    {"list", 'l', 0, G_OPTION_ARG_NONE, &list, "Only print the program", NULL},
+    {"interpret", 'i', 0, G_OPTION_ARG_NONE, &interpret, "Only print the ROM's output", NULL},
+    {0},
+};
+
+// Line numbers, and statements each with the colon or line end that follows it.
+static GPtrArray *split_statements(const char *text)
+{
+    GPtrArray *pieces = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GRegex) piece = g_regex_new(
+        "^ *\\d+ *|(?:HIMEM:|LOMEM:|\"[^\"\\n]*\"?|[^:\\n])*[:\\n]", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(piece, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(pieces, g_match_info_fetch(match, 0));
+    return pieces;
+}
+
+static bool is_line_number(const char *piece)
+{
+    return !strpbrk(piece, ":\n");
+}
+
+// Leaves out `count` pieces. A line that loses all its statements goes too.
+static char *text_without(const GPtrArray *pieces, unsigned first, unsigned count)
+{
+    GString *text = g_string_new(NULL);
+    const char *number = NULL;
+    for (unsigned i = 0; i < pieces->len; i++) {
+        const char *piece = pieces->pdata[i];
+        if (is_line_number(piece)) {
+            number = piece;
+            if (text->len)
+                text->str[text->len - 1] = '\n';
+        } else if (i < first || i >= first + count) {
+            g_string_append_printf(text, "%s%s", number ? number : "", piece);
+            number = NULL;
+        }
+    }
+    if (text->len)
+        text->str[text->len - 1] = '\n';
+    return g_string_free(text, FALSE);
+}
+
+static bool still_differs(BasicCase test, const char *text, const char *kind)
+{
+    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(Listing) listing = listing_from_text("", text, &(Diagnostics){.log = log});
+    if (!listing)
+        return false;
+    test.listing = text;
+    g_autofree char *difference = basic_judge(&test);
+    return difference && g_str_has_prefix(difference, kind);
+}
+
+static char *shrunk(const BasicCase *test, const char *difference)
+{
+    g_autofree char *kind = g_strndup(difference, strcspn(difference, ",$\n")); // stay with it
+    char *text = g_strconcat(test->listing, "\n", NULL);
+    GPtrArray *pieces = split_statements(text);
+    for (unsigned count = pieces->len / 2; count > 0; count /= 2) {
+        for (int first = (int)pieces->len - 1; first > -(int)count; first -= (int)count) {
+            char *shorter = text_without(pieces, (unsigned)MAX(first, 0), count);
+            if (strcmp(shorter, text) != 0 && still_differs(*test, shorter, kind)) {
+                g_free(text);
+                g_ptr_array_unref(pieces);
+                pieces = split_statements(text = shorter);
+            } else {
+                g_free(shorter);
+            }
+        }
+    }
+    g_ptr_array_unref(pieces);
+    return text;
+}
+
+static bool judge(const char *name, const char *listing, const char *keys)
+{
+    if (list)
+        return fputs(listing, stdout) >= 0;
+    BasicCase test = {.listing = listing, .keys = keys, .options = options};
+    test.run.model = iie ? MODEL_IIE : MODEL_II_PLUS;
+    g_autoptr(BasicRun) interpreted = basic_run_interpreted(&test);
+    const RunResult *result = interpreted->result;
+    if (!result || interpret) {
+        printf("%s%s\n%s: %s cycles\n", result ? result->transcript->str : "",
+               interpreted->messages, name, grouped(result ? result->registers.cycles : 0).text);
+        return result && !result->failure;
+    }
+    test.run.max_cycles = 2 * result->registers.cycles + 100 * (uint64_t)CYCLES_PER_SECOND;
+    g_autoptr(BasicRun) compiled = basic_run_compiled(&test);
+    g_autofree char *difference = basic_difference(&test, interpreted, compiled);
+    if (!difference)
+        return true;
+    printf("%s: %s\n", name, difference);
+    if (shrink) {
+        g_autofree char *text = shrunk(&test, difference);
+        test.listing = text;
+        g_autofree char *remaining = basic_judge(&test);
+        printf("shrunk to\n%s%s\n\n", text, remaining);
+    }
+    fflush(stdout);
+    return false;
+}
+
+static bool judge_seed(unsigned seed)
+{
+    g_autofree char *name = g_strdup_printf("seed %u", seed);
+    g_autofree char *listing = basic_program_generate(seed, (unsigned)features);
+    g_autofree char *keys = basic_program_keys(seed);
+    return judge(name, listing, keys);
+}
+
+static bool judge_file(const char *path)
+{
+    Diagnostics diag = {0};
+    g_autofree char *listing = file_read_text(path, LISTING_MAX_FILE_SIZE, &diag);
+    g_autofree char *keys = NULL;
+    if (keys_folder) {
+        g_autofree char *name = g_path_get_basename(path);
+        g_autofree char *keys_path =
+            g_strdup_printf("%s/%.*s.txt", keys_folder, (int)strlen(name) - 4, name);
+        keys = file_read_text(keys_path, LISTING_MAX_FILE_SIZE, &diag);
+    }
+    return diag.errors == 0 && judge(path, listing, keys);
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new("SEED|FIRST-LAST|LISTING.bas...");
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse(context, &argc, &argv, NULL) || argc < 2) {
+        g_printerr("see judge_basic --help\n");
+        return 2;
+    }
+    unsigned programs = 0;
+    unsigned passed = 0;
+    for (int i = 1; i < argc; i++) {
+        char *end;
+        guint64 first = g_ascii_strtoull(argv[i], &end, 10);
+        guint64 last = *end == '-' ? g_ascii_strtoull(end + 1, &end, 10) : first;
+        if (*end) {
+            passed += judge_file(argv[i]);
+            programs++;
+        }
+        for (guint64 seed = first; !*end && seed <= last; seed++, programs++)
+            passed += judge_seed((unsigned)seed);
+    }
+    g_printerr("%u of %u passed\n", passed, programs);
+    return passed != programs;
+}

@@ -1,0 +1,40 @@
+// Runs an Applesoft listing interpreted by the real ROM and compiled, and compares the two.
+#pragma once
+
+#include "basic/listing.h"
+#include "emulator/run.h"
+
+typedef struct {
+    const char *listing;
+    const char *keys;       // lines, typed until they run out or the program ends
+    const char *options;    // for `ovl65 basic`
+    const GPtrArray *files; // ProdosFiles to put on the disk
+    RunOptions run;         // the machine, a script, a cycle limit
+} BasicCase;
+
+typedef struct {
+    RunResult *result; // NULL if it could not be built or started
+    char *messages;    // the compiler's and the emulator's
+    Volume *volume;
+    char *map; // the compiler's
+} BasicRun;
+
+// The program is moved above the hi-res pages that it uses, as its author would have to move it.
+BasicRun *basic_run_interpreted(const BasicCase *test);
+// It is named P.
+BasicRun *basic_run_compiled(const BasicCase *test);
+void basic_run_free(BasicRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasicRun, basic_run_free)
+
+// The first difference in output, variables, screens or files. NULL if there is none.
+char *basic_difference(const BasicCase *test, const BasicRun *interpreted,
+                       const BasicRun *compiled);
+// All three steps.
+char *basic_judge(const BasicCase *test);
+
+// A line for each variable and array element that is not zero or empty, sorted by name.
+char *basic_variables(const uint8_t *memory);
+// A listing as a BAS file. The text must be free of errors.
+ProdosFile *basic_file(const char *name, const char *text);
+// $OVL65_SEEDS if it is set, for a wide sweep.
+unsigned basic_seed_count(unsigned usual);
