@@ -115,6 +115,12 @@ static bool flip(bool *setting, bool value)
     return changed;
 }
 
+bool switches_set_video(Switches *on, uint16_t address)
+{
+    bool *const from_c050[] = {&on->text, &on->mixed, &on->page2, &on->hires};
+    return flip(from_c050[address >> 1 & 3], address & 1);
+}
+
 // Returns whether anything changed.
 static bool touch_iie(Memory *memory, uint16_t address, bool write, uint8_t value)
 {
@@ -141,8 +147,7 @@ uint8_t memory_touch(Memory *memory, Cpu *cpu, uint16_t address, bool write, uin
         touch_language_card(on, address, write);
         map_language_card(memory, cpu);
     } else if ((address & 0xFFF8) == 0xC050) {
-        bool *const from_c050[] = {&on->text, &on->mixed, &on->page2, &on->hires};
-        if (flip(from_c050[address >> 1 & 3], address & 1) && on->store80)
+        if (switches_set_video(on, address) && on->store80)
             memory_map(memory, cpu);
     } else if (memory->model == MODEL_IIE) {
         if ((address & 0xFFF0) == 0xC010)

@@ -40,6 +40,9 @@ typedef struct {
     uint8_t discarded[PAGE_BYTES]; // written where nothing listens
 } Memory;
 
+// An access to $C050-$C057. Returns whether it changed anything.
+bool switches_set_video(Switches *on, uint16_t address);
+
 // `rom` ends at $FFFF. `aux_banks` is ignored on the ][+.
 void memory_init(Memory *memory, MachineModel model, unsigned aux_banks, GBytes *rom);
 void memory_clear(Memory *memory);

@@ -3,7 +3,7 @@
 uint8_t probe_byte(const Probe *probe, unsigned address)
 {
     uint8_t page = (uint8_t)(address >> 8);
-    return page == 0xC0 ? 0 : probe->page(probe->context, page)[address & 0xFF];
+    return page >> 4 == 0xC ? 0 : probe->page(probe->context, page)[address & 0xFF];
 }
 
 uint16_t probe_word(const Probe *probe, unsigned address)

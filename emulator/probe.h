@@ -8,7 +8,7 @@
 
 typedef struct {
     const Registers *registers;
-    // 256 bytes as the processor would read them, valid until the machine goes on. Not for $C0xx.
+    // 256 bytes as the processor would read them, valid until the machine goes on. Not for $Cxxx.
     const uint8_t *(*page)(void *context, uint8_t page);
     // Asks to be told of one kind of access to an address.
     void (*watch)(void *context, unsigned access, uint16_t address);

@@ -1,6 +1,7 @@
 #include "emulator/run.h"
 
 #include "emulator/builtin.h"
+#include "emulator/mame/mame.h"
 
 #include <string.h>
 
@@ -76,7 +77,7 @@ RunResult *run_program(const RunOptions *options, Diagnostics *diag)
         return NULL;
     Session session;
     session_init(&session, options, result);
-    bool ran = builtin_run(&session, diag);
+    bool ran = (options->emulator == EMULATOR_MAME ? mame_run : builtin_run)(&session, diag);
     session_clear(&session);
     return ran ? g_steal_pointer(&result) : NULL;
 }

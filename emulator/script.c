@@ -84,11 +84,16 @@ static void queue_input_line(Script *script)
     script->input = next + (g_str_has_prefix(next, "\r\n") ? 2 : *next != '\0');
 }
 
-int script_next_key(Script *script)
+bool script_has_key(Script *script)
 {
     if (g_queue_is_empty(&script->keys))
         queue_input_line(script);
-    if (g_queue_is_empty(&script->keys))
+    return !g_queue_is_empty(&script->keys);
+}
+
+int script_next_key(Script *script)
+{
+    if (!script_has_key(script))
         return SCRIPT_NO_KEY;
     int key = GPOINTER_TO_INT(g_queue_pop_head(&script->keys)) & 0xFF;
     return key < 0x80 ? key : SCRIPT_BAD_KEY;

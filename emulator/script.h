@@ -27,6 +27,7 @@ void script_advance(Script *script, const GString *transcript, Drives *drives);
 // The text that the script is still waiting for, or NULL.
 const char *script_awaited(const Script *script);
 void script_press(Script *script, char key);
+bool script_has_key(Script *script);
 bool script_has_pressed_key(Script *script);
 // Takes an ASCII code, with Return for the end of a line.
 int script_next_key(Script *script);

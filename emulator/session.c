@@ -29,6 +29,11 @@ void session_clear(Session *session)
     script_clear(&session->script);
 }
 
+static bool is_attended(const Session *session)
+{
+    return session->options->terminal || session->options->window;
+}
+
 static void watch(const Session *session, unsigned access, uint16_t address)
 {
     session->probe.watch(session->probe.context, access, address);
@@ -76,11 +81,9 @@ static void start(Session *session)
     watch(session, ACCESS_EXECUTE, SYSTEM_DEATH);
     watch(session, ACCESS_WRITE, MARK_ADDRESS);
     watch(session, ACCESS_WRITE, RESET_CHECK);
-    if (!options->window) {
-        watch(session, ACCESS_READ, KEYBOARD_DATA);
-        watch(session, ACCESS_READ, KEYBOARD_STROBE);
-        watch(session, ACCESS_WRITE, KEYBOARD_STROBE);
-    }
+    watch(session, ACCESS_READ, KEYBOARD_DATA);
+    watch(session, ACCESS_READ, KEYBOARD_STROBE);
+    watch(session, ACCESS_WRITE, KEYBOARD_STROBE);
     if (options->exit_address)
         watch_exit(session, options->exit_address);
     for (size_t i = 0; i < options->watch_count; i++)
@@ -159,6 +162,16 @@ static void supply_key(Session *session)
     }
 }
 
+// With a user at the keyboard, running out of scripted keys ends nothing.
+static bool wants_key(Session *session)
+{
+    if (script_has_pressed_key(&session->script))
+        return true;
+    if (is_attended(session) && !script_has_key(&session->script))
+        return false;
+    return keyboard_is_awaited(&session->keyboard, &session->probe);
+}
+
 uint8_t session_on_read(Session *session, uint16_t address, uint8_t value)
 {
     Keyboard *keyboard = &session->keyboard;
@@ -166,9 +179,7 @@ uint8_t session_on_read(Session *session, uint16_t address, uint8_t value)
         return keyboard->latch &= 0x7F;
     if (address != KEYBOARD_DATA)
         return value;
-    if (keyboard->latch < 0x80 &&
-        (script_has_pressed_key(&session->script) ||
-         (!session->options->terminal && keyboard_is_awaited(keyboard, &session->probe))))
+    if (keyboard->latch < 0x80 && wants_key(session))
         supply_key(session);
     return keyboard->latch;
 }
@@ -201,7 +212,7 @@ void session_on_write(Session *session, uint16_t address, uint8_t value)
 uint64_t session_cycle_limit(const Session *session)
 {
     const RunOptions *options = session->options;
-    uint64_t limit = options->window || options->terminal ? INT64_MAX : DEFAULT_MAX_CYCLES;
+    uint64_t limit = is_attended(session) ? INT64_MAX : DEFAULT_MAX_CYCLES;
     if (options->max_cycles)
         limit = options->max_cycles;
     return session->started ? limit : MIN(limit, BOOT_CYCLES);

@@ -125,12 +125,18 @@ static bool folds_before(const Probe *probe, unsigned call)
            PROBE_MATCHES(probe, call - 7, 0xC9, 0xE0, 0x90, 0x03, 0x2D, ANY_BYTE, ANY_BYTE, 0x20);
 }
 
+bool transcript_ignores(const Registers *registers)
+{
+    bool capital = (registers->a & 0xE0) == 0xC0;
+    return registers->pc == COUT && !capital;
+}
+
 static bool caller_folded(const Probe *probe)
 {
     enum {
         CALLERS = 3 // cc65's wrapper, a thunk, and write()
     };
-    if (!(probe->registers->p & FLAG_C) || (probe->registers->a & 0xE0) != 0xC0)
+    if (!(probe->registers->p & FLAG_C) || transcript_ignores(probe->registers))
         return false;
     for (unsigned depth = 0; depth < 2 * CALLERS; depth += 2)
         if (folds_before(probe, probe_stack_word(probe, depth) - 2u))

@@ -20,6 +20,8 @@ typedef struct {
 } Transcript;
 
 void transcript_watch(const Probe *probe);
+// Whether this pc with this A can never matter to the transcript, though it is watched.
+bool transcript_ignores(const Registers *registers);
 void transcript_on_execute(Transcript *transcript, const Probe *probe);
 void transcript_on_write(Transcript *transcript, const Probe *probe, uint16_t address);
 // Sends the unfinished line to the stream, too.

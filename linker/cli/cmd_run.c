@@ -66,7 +66,7 @@ static int run_operand(RunArguments *arguments, const char *operand, Diagnostics
     options->watches = (const void *)arguments->watches->data;
     options->watch_count = arguments->watches->len;
     options->input = input;
-    options->input_stream = input || script_types(arguments) ? NULL : stdin;
+    options->input_stream = input || options->window || script_types(arguments) ? NULL : stdin;
     options->output = stdout;
 
     g_autoptr(RunResult) result = run_program(options, diag);

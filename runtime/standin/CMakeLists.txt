@@ -7,3 +7,4 @@ add_custom_command(
   DEPENDS ${objects} rom.cfg
   VERBATIM)
 add_custom_target(runtime_standin ALL DEPENDS ${OVL65_SHARE}/standin.rom)
+ovl65_share(. ${PROJECT_SOURCE_DIR}/emulator/mame/bridge.lua) # the other file that `run` needs

@@ -1,6 +1,6 @@
 #include "support/machines.h"
 
-#include "disk/firmware.h"
+#include "emulator/mame/launch.h"
 
 static bool have_rom(RomKind kind)
 {
@@ -16,5 +16,9 @@ bool have_real_firmware(void)
 
 bool have_mame(void)
 {
-    return false;
+    for (RomKind kind = ROM_APPLE2_PLUS_VIDEO; kind <= ROM_DISK2_P6; kind++)
+        if (!have_rom(kind))
+            return false;
+    g_autofree char *program = mame_find();
+    return program && have_rom(ROM_CFFA) && have_real_firmware();
 }

@@ -1,0 +1,6 @@
+// A run on MAME.
+#pragma once
+
+#include "emulator/session.h"
+
+bool mame_run(Session *session, Diagnostics *diag);

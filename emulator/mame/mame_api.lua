@@ -1,0 +1,44 @@
+---@meta
+-- The part of MAME's Lua interface that bridge.lua uses, for the type checker.
+
+---@class MameTap
+
+---@alias MameTapCallback fun(address: integer, value: integer): integer?
+
+---@class MameSpace
+---@field install_read_tap fun(self: MameSpace, first: integer, last: integer, name: string, callback: MameTapCallback): MameTap
+---@field install_write_tap fun(self: MameSpace, first: integer, last: integer, name: string, callback: MameTapCallback): MameTap
+---@field read_range fun(self: MameSpace, first: integer, last: integer, width: integer): string
+---@field write_u8 fun(self: MameSpace, address: integer, value: integer)
+
+---@class MameDevice
+---@field debug {bpset: fun(self: any, address: integer, condition: string, action: string)}
+---@field spaces table<string, MameSpace>
+---@field state table<string, {value: integer}>
+
+---@class MameImage
+---@field brief_instance_name string
+---@field exists boolean
+---@field load fun(self: MameImage, path: string)
+---@field unload fun(self: MameImage)
+
+---@class MameField
+---@field mask integer
+---@field keyboard_codes fun(self: MameField, shift: integer): integer[]
+
+---@class MamePort
+---@field fields table<string, MameField>
+---@field read fun(self: MamePort): integer
+
+---@class MameMachine
+---@field devices table<string, MameDevice>
+---@field images table<string, MameImage>
+---@field ioport {ports: table<string, MamePort>}
+---@field options {entries: table<string, {value: fun(self: any): any}>}
+---@field time {as_double: fun(self: any): number}
+
+---@type {machine: MameMachine}
+manager = manager
+
+---@type {pause: fun(), register_frame: fun(callback: fun())}
+emu = emu
