@@ -1,7 +1,7 @@
 ; Paged records: allocation, reference, mark and release. record.inc describes the file.
 
         .include "cc65/record.inc"
-        .import popax
+        .import popax, page_select, page_file_call, page_position
         .destructor remove_swap_file, 9 ; before the flush, which then has none of it to write
 
 SWAP_TYPE       = $06
@@ -78,16 +78,38 @@ detach: pha
         rts
 .endproc
 
+; If DESTROY fails half way through a long file, ProDOS leaves an entry with scrambled index
+; blocks. So the file is emptied first; a DESTROY of one block can safely be repeated.
 .proc remove_swap_file
         lda record_file
         beq done
         jsr page_forget
+        jsr twice
+        bcs done
         lda record_file
         jsr page_locate
         sta destroy_parameters+1
         stx destroy_parameters+2
+        jsr destroy
+        bcc done
+destroy:
         mli MLI_DESTROY, destroy_parameters
 done:   rts
+
+twice:  jsr empty
+        bcc done
+empty:  lda record_file
+        jsr page_select
+        bcs done
+        lda #0
+        sta page_position
+        sta page_position+1
+        sta page_position+2
+        lda #MLI_SET_EOF
+        jsr page_file_call
+        bcs done
+        lda record_file
+        jmp page_forget
 .endproc
 
 ; A record goes in the highest page, else in a hole, else in a new page.
