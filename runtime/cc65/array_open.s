@@ -3,8 +3,6 @@
         .include "cc65/data.inc"
         .import _malloc, _free, popax
 
-BINARY_FILE = $06
-
         .bss
 header:         .tag Array
 array:          .res 2
@@ -73,19 +71,16 @@ bad_argument:
 .endproc
 
 .proc prepare_file
-        lda #BINARY_FILE
-        sta page_type
-        lda #0
-        sta page_aux_type
-        sta page_aux_type+1
         ldx #2
 :       lda array_product,x
         sta page_length,x
         dex
         bpl :-
-        jsr page_create
+        lda #0
+        tax
+        jsr data_create
         bcs :+
-        jmp page_grow
+        jmp data_extend
 :       rts
 .endproc
 

@@ -27,6 +27,9 @@ COPIES_PRUNE    = 2
         .global data_path, data_name_file, data_name_sibling, data_attach, data_detach
         .global data_sharers
 
+; data_create.s
+        .global data_create, data_extend, data_destroy
+
 ; data_span.s
         .global span, span_stage, span_walk, span_load
 .struct Span                    ; bytes that lie across two pages

@@ -4,7 +4,6 @@
         .import popax, page_select, page_file_call, page_position
         .destructor remove_swap_file, 9 ; before the flush, which then has none of it to write
 
-SWAP_TYPE       = $06
 SWAP_AUX_TYPE   = $5753         ; tells a swap file that a crash left from somebody's data
 
         .bss
@@ -15,9 +14,6 @@ record_largest_hole:
         .data
 record_top:     .word FIRST_RECORD_PAGE ; the first page not in use
 record_floor:   .word FIRST_RECORD_PAGE ; new records go no lower, so that a release frees them
-destroy_parameters:
-        .byte 1
-        .addr 0
 
         .rodata
 default_suffix: .asciiz "SWAP"
@@ -44,13 +40,9 @@ too_late:
         lda page_file
         jsr data_sharers
         bne in_use
-        lda #SWAP_TYPE
-        sta page_type
         lda #<SWAP_AUX_TYPE
-        sta page_aux_type
-        lda #>SWAP_AUX_TYPE
-        sta page_aux_type+1
-        jsr page_create
+        ldx #>SWAP_AUX_TYPE
+        jsr data_create
         bcs detach
         lda page_aux_type
         cmp #<SWAP_AUX_TYPE
@@ -63,7 +55,18 @@ too_late:
         sta page_length+1
         lda #^(SWAP_PAGES * PAGE_SIZE)
         sta page_length+2
-        jsr page_grow
+        jsr data_extend
+        bcs detach
+
+        ; A failed attempt may have lost the first block, and ProDOS would later free block 0.
+        lda #0
+        sta page_number
+        sta page_number+1
+        lda #PAGE_WRITE
+        jsr page_get
+        bcs detach
+        lda page_file
+        jsr page_flush
         bcs detach
         lda page_file
         sta record_file
@@ -83,17 +86,13 @@ detach: pha
 .proc remove_swap_file
         lda record_file
         beq done
+        sta page_file
         jsr page_forget
         jsr twice
         bcs done
-        lda record_file
-        jsr page_locate
-        sta destroy_parameters+1
-        stx destroy_parameters+2
-        jsr destroy
+        jsr data_destroy
         bcc done
-destroy:
-        mli MLI_DESTROY, destroy_parameters
+        jmp data_destroy
 done:   rts
 
 twice:  jsr empty

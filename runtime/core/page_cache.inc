@@ -105,6 +105,9 @@ page_chain          := page_buckets + 6 * frames - 1
 
 ; Lengthen page_file to page_length with zeros that take no disk space. Never shortens it.
         .global page_grow
+; The same, and safer: it takes up to four blocks now, so that one failed write later cannot
+; lose the whole file. page_extend.s explains.
+        .global page_extend
 
 ; ---- A second level (page_aux.s keeps one in auxiliary memory, linked only if used)
 

@@ -3,7 +3,7 @@
 
         .include "core/mli.inc"
         .include "core/page_cache.inc"
-        .export page_close_all, page_select, page_file_call, page_position
+        .export page_close_all, page_select, page_file_call, page_position, page_call := call
 
         .data
 page_buffer:            .byte 0

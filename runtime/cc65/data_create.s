@@ -1,0 +1,61 @@
+; Creating and removing the files behind arrays and records.
+
+        .include "cc65/data.inc"
+
+BINARY_FILE = $06
+
+        .bss
+created:        .res 1
+
+        .data
+destroy_parameters:
+        .byte 1
+path:   .addr 0
+
+        .code
+
+; Create page_file unless it exists.
+; In:       A/X = auxiliary type
+; Out:      page_aux_type = that of the file
+.proc data_create
+        sta page_aux_type
+        stx page_aux_type+1
+        lda #BINARY_FILE
+        sta page_type
+        jsr page_create
+        php
+        ldx #0
+        plp
+        bne :+
+        dex
+:       stx created
+        rts
+.endproc
+
+; Bring the file just given to data_create up to page_length. A new file that finds the disk full
+; is removed. After any other failure its index may be unwritten, and DESTROY would follow it.
+.proc data_extend
+        jsr page_extend
+        bcc done
+        cmp #MLI_DISK_FULL
+        bne failed
+        bit created
+        bpl failed
+        pha
+        lda page_file
+        jsr page_forget
+        jsr data_destroy
+        pla
+failed: sec
+done:   rts
+.endproc
+
+; Remove page_file, which must be closed.
+.proc data_destroy
+        lda page_file
+        jsr page_locate
+        sta path
+        stx path+1
+        mli MLI_DESTROY, destroy_parameters
+        rts
+.endproc
