@@ -4,6 +4,7 @@
 APPLESOFT_INC = 1
 
 ; Zero page.
+BASL        = $28       ; the cursor's screen line
 PROMPT      = $33       ; BASIC.SYSTEM keeps the running statement's token here
 CSW         = $36
 KSW         = $38
@@ -65,6 +66,7 @@ ARRAY_SIZE       = 2    ; of the whole entry
 ARRAY_DIMENSIONS = 4
 ARRAY_EXTENTS    = 5    ; bound + 1, high byte first, last subscript first
 REAL_SIZE        = 5
+STRING_SIZE      = 3
 INTEGER_SIZE     = 2    ; high byte first
 
 ; ROM.
@@ -92,12 +94,16 @@ SYNCHR      = $DEC0
 SYNERR      = $DEC9
 PTRGET      = $DFE3     ; Y,A = VARPNT = the value, LOWTR = the table entry
 PTRGET_DIM  = $DFE8     ; the same with A = first character, X = DIMFLG
+GET_VALUE   = $DED5     ; evaluate a variable: a JSR to PTRGET, which then creates no simple one
 GETARY      = $E0ED     ; Y,A = ARYPNT = the end of the header at LOWTR, given NUMDIM
 MAKINT      = $E102     ; evaluate a subscript into FAC+3 (high) and FAC+4
 AYINT       = $E10C
+SUBSCRIPTS_PARSED = $E15F ; where PTRGET goes on once CHRGET has passed the closing bracket
 FIND_ARRAY  = $E169     ; the rest of PTRGET, once the subscripts are on the stack
 SUBERR      = $E196
 IQERR       = $E199
+OLD_ARRAY   = $E19E     ; the rest of PTRGET for the array at LOWTR: REDIM'D ARRAY if DIMFLG is set
+NEW_ARRAY   = $E1B8     ; the rest of PTRGET for an array that is not in the table; LOWTR = STREND
 GIVAYF      = $E2F2
 FRESTR      = $E5FD     ; release the string just evaluated: A = length, INDEX = text
 GETBYT      = $E6F8
@@ -128,11 +134,16 @@ BI_INPUT         = $BE32
 BI_SLOT          = $BE3C
 BI_DRIVE         = $BE3D
 BI_STATE         = $BE42    ; 0 in immediate mode
+BI_INPUT_HOOK    = $BE36    ; what BASIC.SYSTEM keeps in KSW
+BI_READING       = $BE44    ; bit 7: input comes from a file
+BI_MLI_JSR       = $BE82    ; the JSR through which it calls ProDOS, and the call's number
+BI_MLI_CALL      = $BE85
 BI_TRANSLATE     = $BE8B    ; A = ProDOS error -> BASIC.SYSTEM's
 BI_GET_BUFFER    = $BEF5    ; A = pages -> A = first page, or C set and A = error
 BI_FREE_BUFFERS  = $BEF8
 BI_TOP_PAGE      = $BEFB    ; the HIMEM page that BI_FREE_BUFFERS restores
 
+BI_ERR_RANGE          = 2
 BI_ERR_PATH_NOT_FOUND = 6
 BI_ERR_NO_BUFFERS     = 12
 BI_ERR_SYNTAX         = 16

@@ -1,0 +1,96 @@
+; File numbers for the page cache. The paths in use are packed in a table, and a file's number
+; is its path's offset there. So two arrays on one file share their pages, and a dirty page can
+; still be written after its array has been cleared. When the table is full, everything is
+; flushed and it starts again, so it does not limit the number of arrays.
+
+        .include "arrays/virtual.inc"
+
+TABLE_SIZE      = 190
+FIRST           = 1             ; 0 is no file
+        .assert TABLE_SIZE >= FIRST + 2 * (PRODOS_PATH_LIMIT + 1), error, "the target's path stays"
+        .assert TABLE_SIZE + PRODOS_PATH_LIMIT < $FF, error, "offsets are bytes"
+
+        .bss
+table:  .res TABLE_SIZE - FIRST
+paths   := table - FIRST
+
+        .data
+top:    .byte FIRST
+
+        .code
+
+.proc page_locate
+        ldx #>paths
+        clc
+        adc #<paths
+        bcc :+
+        inx
+:       rts
+.endproc
+
+; Raises ProDOS errors. The target must have been committed. Patches itself.
+; In:       ARYPNT = a full path
+; Out:      A = its file number
+.proc virtual_file
+        ldy #0
+        lda (ARYPNT),y
+        sta length+1
+        lda #FIRST
+entry:  sta file+1
+        tax
+        sec
+        adc paths,x
+        sta next+1
+        cpx top
+        beq add
+        tax
+length: ldy #0
+compare:                        ; backwards, since paths tend to begin alike
+        dex
+        lda paths,x
+        cmp (ARYPNT),y
+        bne next
+        dey
+        bpl compare
+        cpx file+1
+        beq file
+next:   lda #0
+        bne entry               ; always
+
+add:    txa
+        adc length+1            ; C is set
+        cmp #TABLE_SIZE + 1
+        bcs full
+        sta top
+        ldy #0
+:       lda (ARYPNT),y
+        sta paths,x
+        inx
+        iny
+        cpx top
+        bne :-
+file:   lda #0
+        rts
+
+full:   jsr virtual_release
+        bcc :+
+        jmp virtual_raise
+
+        ; A store may be under way, so the target's path stays, as the first.
+:       ldx #FIRST
+        ldy virtual_target_file
+        beq emptied
+        stx virtual_target_file
+:       lda paths,y
+        sta paths,x
+        iny
+        inx
+        txa
+        sec
+        sbc #FIRST + 1
+        cmp paths+FIRST
+        bcc :-
+emptied:
+        stx top
+        bne virtual_file        ; always
+.endproc

@@ -1,0 +1,18 @@
+# Write OUTPUT, a bitmap of the bytes that differ between LOW and HIGH: one program, linked at
+# two addresses a page apart.
+file(READ ${LOW} low HEX)
+file(READ ${HIGH} high HEX)
+string(REGEX MATCHALL ".." low "${low}")
+string(REGEX MATCHALL ".." high "${high}")
+set(bits "")
+foreach(pair IN ZIP_LISTS low high)
+  math(EXPR difference "(0x${pair_1} - 0x${pair_0}) & 255")
+  if(difference GREATER 1)
+    message(FATAL_ERROR "${LOW} holds a value that cannot be relocated by adding a page number")
+  endif()
+  string(APPEND bits ${difference})
+endforeach()
+string(REGEX MATCHALL "........" bytes "${bits}0000000")
+list(TRANSFORM bytes PREPEND ".byte %")
+list(JOIN bytes "\n" text)
+file(WRITE ${OUTPUT} "${text}\n")
