@@ -30,7 +30,11 @@ virtual_target_file := target + Cell::file
 ; Out:      Y,A = VARPNT = the element, valid until the next call of the same kind
 .proc virtual_access
         php
-        jsr virtual_commit
+        lda virtual_disk_error
+        beq :+
+        jsr virtual_check_disk
+        bne failed
+:       jsr virtual_commit
         bcs failed
         ldx VARNAM
         ldy VARNAM+1
@@ -55,12 +59,15 @@ known:  ldx #Cell::size + 1
         ldy #>(loaded + Cell::value)
         plp
         bcc done
-        ldx #.sizeof(Cell) - 1
+        ldx #REAL_SIZE - 1
+        .assert Cell::value = REAL_SIZE, error, "one loop copies both halves of a cell"
 :       lda loaded,x
         sta target,x
+        lda loaded+Cell::value,x
+        sta target+Cell::value,x
+        sta cached_value,x
         dex
         bpl :-
-        jsr virtual_abandon
         lda #<(target + Cell::value)
         ldy #>(target + Cell::value)
 done:   sta VARPNT
@@ -117,27 +124,33 @@ done:   rts
 half:   sta upper+1             ; 1 in the second 256 bytes of a page
         stx cell+1
         sty start+1
-        jsr mode
-        bcc :+
-        jsr mode                ; this try reopens the file, and so tells a missing volume from a bad one
+mode:   lda #0
+        jsr page_get
         bcs done
-:
 upper:  adc #0
         sta load+2
         sta store+2
 cell:   ldx #0
 start:  ldy #0
-byte:   lda cells+Cell::value,x
         bit mode+1
-        bmi store
+        bmi write
 load:   lda $FF00,y
         sta cells+Cell::value,x
+        dec left
+        beq done
+        inx
+        iny
+        bne load
+        beq straddle            ; always
+write:  lda cells+Cell::value,x
 store:  sta $FF00,y
         dec left
         beq done
         inx
         iny
-        bne byte
+        bne write
+
+straddle:
         lda upper+1
         eor #1
         bne half
@@ -145,9 +158,6 @@ store:  sta $FF00,y
         bne half
         inc page_number+1
         bne half                ; always
-
-mode:   lda #0
-        jmp page_get
 done:   rts
 
         .bss

@@ -5,7 +5,7 @@
 
         .include "arrays/virtual.inc"
 
-TABLE_SIZE      = 190
+TABLE_SIZE      = 176
 FIRST           = 1             ; 0 is no file
         .assert TABLE_SIZE >= FIRST + 2 * (PRODOS_PATH_LIMIT + 1), error, "the target's path stays"
         .assert TABLE_SIZE + PRODOS_PATH_LIMIT < $FF, error, "offsets are bytes"
@@ -25,7 +25,9 @@ top:    .byte FIRST
         adc #<paths
         bcc :+
         inx
-:       rts
+:       sta virtual_probe_path
+        stx virtual_probe_path+1
+        rts
 .endproc
 
 ; Raises ProDOS errors. The target must have been committed. Patches itself.
@@ -92,5 +94,5 @@ full:   jsr virtual_release
         bcc :-
 emptied:
         stx top
-        bne virtual_file        ; always
+        beq virtual_file        ; always
 .endproc

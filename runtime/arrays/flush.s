@@ -13,19 +13,36 @@ CLOSE_ALL_LEVEL  = 7            ; BASIC.SYSTEM's, for a bare CLOSE and before LO
 virtual_flushed_at:
         .byte 0
 
+virtual_disk_error:
+        .byte 0                 ; of the last virtual_check_disk
+probe:  .byte 10                ; GET_FILE_INFO on the file that was opened last
+virtual_probe_path:
+        .res 17, 0
+
         .code
 
 ; Write all changes and close the file. May fail; uses no zero page.
 .proc virtual_flush
+        jsr virtual_check_disk
+        bne flushed
         jsr virtual_commit
-        jsr write_pages
-        jsr virtual_commit      ; a second try reopens the file, and so tells if its volume is gone
-        bcs done
-write_pages:
-        lda #0
+        jsr page_flush          ; even if that failed
+        jsr virtual_commit
+        bcs flushed
         jmp page_flush
-done:   rts
 .endproc
+
+; ProDOS reads and writes an open file on whatever disk is now in its drive, so at any time when
+; that may have been swapped the file is asked for by name.
+; Out:      Z clear, C set and A = error on failure
+.proc virtual_check_disk
+        lda page_open_reference
+        beq :+
+        mli MLI_GET_FILE_INFO, probe
+:       sta virtual_disk_error
+.endproc
+flushed:
+        rts
 
 ; The same, and empty the cache. Changes to a file that has been deleted are given up.
 .proc virtual_release
@@ -34,10 +51,9 @@ done:   rts
         bcc :+
         cmp #MLI_NO_FILE
         sec
-        bne virtual_flush::done
+        bne flushed
         jsr virtual_abandon
-:       lda #0
-        jmp page_forget
+:       jmp page_forget
 .endproc
 
 ; Stands before BASIC.SYSTEM's input routine. Keeps the registers.
@@ -58,7 +74,7 @@ done:   rts
         bcc resume
         cpx #APPLESOFT_PROMPT
         bne resume              ; a program is asking: try again when it ends
-        jsr translate
+        jsr BI_TRANSLATE
         jsr BI_PRINT_ERROR
         lda PROMPT
         jsr COUT
@@ -73,11 +89,10 @@ virtual_key_next:
 
 ; Stands between BASIC.SYSTEM and ProDOS. Every command that names a file begins with
 ; GET_FILE_INFO. A failure stops a closing of all files once, so that BYE loses nothing unseen.
-; Keeps X and Y.
+; Keeps X and Y. The loader knows an installed copy by the first two instructions.
 .proc virtual_mli_hook
-        bit SIGNATURE
         lda BI_MLI_CALL
-        and #<~(MLI_CLOSE ^ MLI_GET_FILE_INFO)
+        and #HOOKED_CALL_MASK
         cmp #MLI_GET_FILE_INFO
         bne virtual_mli_next
         txa
@@ -104,16 +119,16 @@ resume: pla
 virtual_mli_next:
         jmp $FFFF
 
+; An open file on a disk that has gone gives only a device's error; a flush tells the real cause.
 ; In:       A = ProDOS error
 .proc virtual_raise
-        jsr translate
+        cmp #MLI_BAD_PATH       ; the first that is not a device's
+        bcs known
+        pha
+        jsr virtual_flush
+        cmp #MLI_NO_VOLUME
+        beq known
+        pla
+known:  jsr BI_TRANSLATE
         jmp BI_ERROR
-.endproc
-
-; BASIC.SYSTEM's commands give a missing file the code of a missing volume, and so do we.
-.proc translate
-        cmp #MLI_NO_FILE
-        bne :+
-        lda #MLI_NO_VOLUME
-:       jmp BI_TRANSLATE
 .endproc

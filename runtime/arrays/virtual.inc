@@ -22,8 +22,7 @@ ERR_NOT_VIRTUAL = 128           ; the ROM prints the tail of "REDIM'D ARRAY"
 FOR_CLEAR       = 1
 FOR_SAVE        = 2
 
-; The first instruction of the ProDOS hook is BIT SIGNATURE, by which an installed copy is known.
-SIGNATURE       = $D6C1
+HOOKED_CALL_MASK = <~(MLI_CLOSE ^ MLI_GET_FILE_INFO)
 
 ; Results of virtual_locate.
 element_offset  = RESULT        ; three bytes
@@ -38,9 +37,11 @@ element_size    = RESULT + 3
         .global virtual_file                                            ; files.s
         .global virtual_flush, virtual_release, virtual_raise           ; flush.s
         .global virtual_key_hook, virtual_key_next, virtual_flushed_at
+        .global virtual_check_disk, virtual_disk_error, virtual_probe_path
         .global virtual_mli_hook, virtual_mli_next
         .global virtual_ampersand, virtual_ampersand_next               ; ampersand.s
         .global virtual_path, virtual_set_path                          ; path.s
         .global virtual_declare                                         ; declare.s
+        .global page_open_reference                                     ; small_cache_disk.s
         .global virtual_remove_entry                                    ; remove.s
         .global virtual_remove_variable                                 ; remove_variable.s

@@ -41,11 +41,11 @@ here:   tsx
         sta source+1
         ldy #1
         lda (source),y
-        cmp #<SIGNATURE
+        cmp #<BI_MLI_CALL       ; see virtual_mli_hook
         bne measure
-        iny
+        ldy #4
         lda (source),y
-        cmp #>SIGNATURE
+        cmp #HOOKED_CALL_MASK
         bne measure
 
 notice: ldy #<message
