@@ -1,0 +1,47 @@
+// Running Applesoft listings beside the virtual-array patch.
+#pragma once
+
+#include "support/expect.h"
+#include "support/machines.h"
+
+// A first line for a listing. It leaves D$ holding Ctrl-D.
+#define INSTALL "1 D$=CHR$(4):PRINT D$\"BRUN VIRT.MEM.OBJ\"\n"
+#define NOTICE "VIRTUAL ARRAYS INSTALLED\n"
+
+// Makes a.po, the 800K volume /A, which boots into the listing.
+static inline Shell *array_disk(const char *listing, const char *disk_options)
+{
+    require_real_firmware();
+    Shell *shell = shell_new();
+    shell_write(shell, "a.bas", listing);
+    assert_runs(shell, "ovl65 disk create a.po --disk-size 800K --basic a.bas %s", disk_options);
+    return shell;
+}
+
+// Boots a.po on a ][+, unless the options say otherwise, and keeps the changes to it.
+static inline const char *boot_array_disk(Shell *shell, const char *options)
+{
+    assert_runs(shell, "ovl65 run --machine ii+ --keep %s a.po && ovl65 disk check a.po >&2",
+                options);
+    const char *notice = strstr(shell->out, NOTICE);
+    return notice ? notice + strlen(NOTICE) : shell->out;
+}
+
+// Compares what the listing prints after the patch's notice, up to the last prompt.
+static inline void assert_array_run(const char *listing, const char *options, const char *expected)
+{
+    g_autoptr(Shell) shell = array_disk(listing, "");
+    const char *output = boot_array_disk(shell, options);
+    g_autofree char *with_prompt = g_strconcat(expected, "\n]", NULL);
+    assert_text(output, with_prompt);
+}
+
+// The file on a.po, as `ovl65 array export` gives it.
+static inline const char *array_on_disk(Shell *shell, const char *file, const char *shape)
+{
+    assert_runs(shell,
+                "rm -rf out && ovl65 disk extract a.po -o out %s >&2 && "
+                "ovl65 array export 'out/%s#FDD6C1' '%s'",
+                file, file, shape);
+    return shell->out;
+}
