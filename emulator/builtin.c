@@ -2,6 +2,7 @@
 
 #include "emulator/block_card.h"
 #include "emulator/standin/standin.h"
+#include "emulator/terminal.h"
 #include "emulator/ticker.h"
 
 #include <string.h>
@@ -55,13 +56,13 @@ static void on_write(void *context, Machine *machine, uint16_t address, uint8_t 
         machine_stop(machine);
 }
 
-static void run_to_end(Builtin *builtin)
+static void run_until(Builtin *builtin, uint64_t deadline)
 {
     Session *session = builtin->session;
     Machine *machine = builtin->machine;
-    while (!session->ended) {
+    while (!session->ended && machine->cpu.registers.cycles < deadline) {
         uint64_t next_tick = ticker_update(&builtin->ticker, machine);
-        machine_run(machine, MIN(next_tick, session_cycle_limit(session)));
+        machine_run(machine, MIN(MIN(next_tick, deadline), session_cycle_limit(session)));
         if (machine->failure && session->result->firmware == FIRMWARE_STANDIN)
             standin_explain(machine);
         if (machine->failure)
@@ -71,6 +72,26 @@ static void run_to_end(Builtin *builtin)
         else if (machine->cpu.registers.cycles >= session_cycle_limit(session))
             session_time_out(session);
     }
+}
+
+static void run_in_terminal(Builtin *builtin)
+{
+    Session *session = builtin->session;
+    const Memory *memory = &builtin->machine->memory;
+    Screen screen = {memory->model, memory->main, memory->aux, &memory->switches};
+    uint64_t frame_cycles =
+        (uint64_t)MAX(session->options->speed, 1) * CYCLES_PER_SECOND / TERMINAL_FRAMES_PER_SECOND;
+    Terminal terminal;
+    terminal_open(&terminal);
+    // The transcript follows once the terminal has its own screen back.
+    session->transcript.stream = NULL;
+    while (!session->ended) {
+        run_until(builtin, builtin->machine->cpu.registers.cycles + frame_cycles);
+        if (session->started && !terminal_frame(&terminal, &screen, &session->script))
+            session_end(session, RUN_CLOSED);
+    }
+    terminal_close(&terminal);
+    session->transcript.stream = session->options->output;
 }
 
 static void collect(const Builtin *builtin, RunResult *result)
@@ -105,7 +126,10 @@ bool builtin_run(Session *session, Diagnostics *diag)
     if (standin && !standin_boot(&builtin.standin, machine, &session->drives, diag))
         return false;
 
-    run_to_end(&builtin);
+    if (options->terminal)
+        run_in_terminal(&builtin);
+    else
+        run_until(&builtin, UINT64_MAX);
     collect(&builtin, session->result);
     session_finish(session, machine, diag);
     return true;

@@ -72,6 +72,7 @@ RunResult *run_program(const RunOptions *options, Diagnostics *diag)
     result->transcript = g_string_new(NULL);
     result->marks = g_array_new(false, false, sizeof(Mark));
     result->watched = g_array_new(false, false, sizeof(Registers));
+    result->model = options->model;
     result->extra_stats = json_object();
     if (!choose_firmware(options, &result->firmware, diag))
         return NULL;
@@ -96,5 +97,5 @@ void run_result_free(RunResult *result)
 
 Screen run_screen(const RunResult *result)
 {
-    return (Screen){result->main, result->aux, &result->switches};
+    return (Screen){result->model, result->main, result->aux, &result->switches};
 }

@@ -61,7 +61,8 @@ typedef struct {
     unsigned aux_banks; // more than 1 is a RamWorks card
     bool floppy;        // MAME: Disk II drives instead of a CFFA card
     bool window;        // MAME: show it, and leave the keyboard to the user
-    bool terminal;      // built-in: show the screen in the terminal, at an Apple's speed
+    bool terminal;      // built-in: show the screen in the terminal, and take its keys
+    unsigned speed;     // there, how many times faster than an Apple; 0 is 1
 
     Disk disks[MAX_DRIVES]; // the first one boots; the program's writes change the volumes
     unsigned disk_count;
@@ -100,6 +101,7 @@ struct RunResult {
     RunEnd end;
     char *failure;
     int exit_status; // 0 if the program gave none
+    MachineModel model;
     FirmwareChoice firmware;
     GString *transcript;
     Registers registers; // at the end, with the total of cycles

@@ -5,8 +5,14 @@ char screen_character(uint8_t code, bool alt_charset)
     bool flashing = code >= 0x40 && code < 0x80 && !alt_charset;
     int character = code & (flashing ? 0x3F : 0x7F);
     if (character == 0x7F)
-        return '#'; // a chequered block
+        return '#';
     return (char)(character < ' ' ? character + '@' : character);
+}
+
+char screen_shown_character(const Screen *screen, uint8_t code)
+{
+    return screen_character(screen->model == MODEL_II_PLUS ? code & 0x3F : code,
+                            screen->switches->alt_charset);
 }
 
 unsigned screen_columns(const Screen *screen)
@@ -35,8 +41,7 @@ char *screen_text(const Screen *screen)
         char line[SCREEN_MAX_COLUMNS + 1] = "";
         unsigned columns = screen_row_is_text(screen, row) ? screen_columns(screen) : 0;
         for (unsigned column = 0; column < columns; column++)
-            line[column] =
-                screen_character(screen_code(screen, row, column), screen->switches->alt_charset);
+            line[column] = screen_shown_character(screen, screen_code(screen, row, column));
         g_string_append_printf(text, "%s\n", g_strchomp(line));
     }
     return g_string_free(text, false);

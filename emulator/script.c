@@ -16,8 +16,7 @@ void script_clear(Script *script)
 
 static void queue_key(Script *script, char key, unsigned flags)
 {
-    unsigned code = key == '\n' ? '\r' : (uint8_t)key;
-    g_queue_push_tail(&script->keys, GUINT_TO_POINTER(code | flags));
+    g_queue_push_tail(&script->keys, GUINT_TO_POINTER((uint8_t)key | flags));
 }
 
 void script_press(Script *script, char key)
@@ -47,7 +46,8 @@ void script_advance(Script *script, const GString *transcript, Drives *drives)
             drives->disks[0] = step->disk;
         } else {
             for (const char *key = step->text; *key; key++)
-                queue_key(script, *key, step->kind == STEP_PRESS ? SCRIPT_AT_ONCE : 0);
+                queue_key(script, (char)(*key == '\n' ? '\r' : *key),
+                          step->kind == STEP_PRESS ? SCRIPT_AT_ONCE : 0);
         }
     }
 }

@@ -1,5 +1,7 @@
 #include "emulator/session.h"
 
+#include <unistd.h>
+
 enum {
     RESET_VECTOR = 0x03F2,
     RESET_CHECK = 0x03F4,
@@ -238,6 +240,11 @@ void session_finish(Session *session, Machine *machine, Diagnostics *diag)
 {
     RunResult *result = session->result;
     transcript_flush(&session->transcript);
+    // A message or the shell's prompt should not share the program's last line.
+    FILE *output = session->options->output;
+    if (output && isatty(fileno(output)) && result->transcript->len &&
+        !g_str_has_suffix(result->transcript->str, "\n"))
+        fputc('\n', output);
     result->blocks_read = session->drives.blocks_read;
     result->blocks_written = session->drives.blocks_written;
     result->faults_struck = session->drives.faults_struck;
@@ -251,10 +258,10 @@ void session_finish(Session *session, Machine *machine, Diagnostics *diag)
     }
     if (result->failure) {
         diag_error(diag, "%s", result->failure);
-        if (!session->started) {
+        if (!session->started)
             diag_note(diag, "the program had not started");
+        if (!session->started && result->registers.cycles > CYCLES_PER_SECOND / 2)
             note_screen(result, diag);
-        }
     }
     const RunWatcher *watcher = &session->options->watcher;
     if (watcher->finish)

@@ -1,9 +1,11 @@
 #include "cli/command.h"
 #include "cli/run_disks.h"
+#include "emulator/picture.h"
 #include "support/files.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MAX_INPUT_BYTES = 16 << 20
@@ -46,6 +48,8 @@ static bool write_results(const RunArguments *arguments, const RunResult *result
         g_autofree char *text = screen_text(&screen);
         written &= file_write(arguments->screen_text, text, strlen(text), diag);
     }
+    if (arguments->screenshot)
+        written &= picture_save_png(&screen, arguments->screenshot, diag);
     if (arguments->dump)
         written &= file_write(arguments->dump, result->main, ADDRESS_SPACE, diag);
     if (arguments->dump_aux)
@@ -66,7 +70,10 @@ static int run_operand(RunArguments *arguments, const char *operand, Diagnostics
     options->watches = (const void *)arguments->watches->data;
     options->watch_count = arguments->watches->len;
     options->input = input;
-    options->input_stream = input || options->window || script_types(arguments) ? NULL : stdin;
+    bool scripted = input || script_types(arguments);
+    options->terminal = !scripted && options->emulator == EMULATOR_BUILTIN &&
+                        isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    options->input_stream = scripted || options->terminal || options->window ? NULL : stdin;
     options->output = stdout;
 
     g_autoptr(RunResult) result = run_program(options, diag);

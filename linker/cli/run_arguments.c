@@ -59,6 +59,15 @@ static gboolean parse_banks(const char *option, const char *value, gpointer data
     return true;
 }
 
+static gboolean parse_speed(const char *option, const char *value, gpointer data, GError **error)
+{
+    uint64_t times = 0;
+    if (!number_parse(value, 1000, &times) || times == 0)
+        return refuse(error, option, value, "1 to 1000");
+    ((RunArguments *)data)->run.speed = (unsigned)times;
+    return true;
+}
+
 static gboolean parse_address(const char *option, const char *value, gpointer data, GError **error)
 {
     RunArguments *arguments = data;
@@ -137,6 +146,7 @@ void run_arguments_init(RunArguments *arguments, GOptionContext *options)
         PARSED("ramworks", parse_banks, "Give the IIe this many 64 KB banks", "BANKS"),
         PARSED("floppy", parse_flag, "MAME: use Disk II drives, not a CFFA card", NULL),
         PARSED("window", parse_flag, "Open MAME's window", NULL),
+        PARSED("speed", parse_speed, "In a terminal, run this much faster than an Apple", "TIMES"),
 
         STORED("input", FILENAME, input, "Type this file's lines, not standard input's", "FILE"),
         PARSED("wait", parse_step, "Hold later steps until TEXT is printed", "TEXT"),

@@ -44,6 +44,7 @@
 ; Clobbers: A
 .proc bascalc
         stx BASL
+        and #31                         ; a wild row stays near the screen
         tax
         lda row_high,x
         sta BASL+1
@@ -234,10 +235,10 @@ done:   rts
 .endproc
 
 row_low:
-        .repeat 24, row
+        .repeat 32, row
         .byte <((row .mod 8) * $80 + (row / 8) * 40)
         .endrepeat
 row_high:
-        .repeat 24, row
+        .repeat 32, row
         .byte >($0400 + (row .mod 8) * $80)
         .endrepeat
