@@ -1,4 +1,6 @@
 ovl65_runtime_library(arrays)
+add_custom_command(OUTPUT small_cache.o APPEND DEPENDS ../core/page_cache.s)
+add_custom_command(OUTPUT small_cache_disk.o APPEND DEPENDS ../core/page_disk.s)
 
 # The ampersand patch: the library linked at two addresses, to learn what must be relocated,
 # then wrapped in its loader.

@@ -139,6 +139,7 @@ BI_READING       = $BE44    ; bit 7: input comes from a file
 BI_MLI_JSR       = $BE82    ; the JSR through which it calls ProDOS, and the call's number
 BI_MLI_CALL      = $BE85
 BI_TRANSLATE     = $BE8B    ; A = ProDOS error -> BASIC.SYSTEM's
+BI_FLUSH_REFERENCE = $BEDE  ; the parameter of its CLOSE and FLUSH
 BI_GET_BUFFER    = $BEF5    ; A = pages -> A = first page, or C set and A = error
 BI_FREE_BUFFERS  = $BEF8
 BI_TOP_PAGE      = $BEFB    ; the HIMEM page that BI_FREE_BUFFERS restores

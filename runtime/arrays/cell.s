@@ -58,7 +58,7 @@ known:  ldx #Cell::size + 1
         lda #<(loaded + Cell::value)
         ldy #>(loaded + Cell::value)
         plp
-        bcc done
+        bcc virtual_return_element
         ldx #REAL_SIZE - 1
         .assert Cell::value = REAL_SIZE, error, "one loop copies both halves of a cell"
 :       lda loaded,x
@@ -70,7 +70,8 @@ known:  ldx #Cell::size + 1
         bpl :-
         lda #<(target + Cell::value)
         ldy #>(target + Cell::value)
-done:   sta VARPNT
+::virtual_return_element:
+        sta VARPNT
         sty VARPNT+1
         rts
 failed: jmp virtual_raise

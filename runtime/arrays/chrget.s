@@ -60,7 +60,7 @@ carry:  inc TXTPTR+1
         lda (LOWTR),y
         bpl ordinary
         lda DIMFLG
-        bne done                ; & CLEAR wants the entry alone
+        bne ordinary            ; & CLEAR wants the entry alone
 
         ; Only an expression merely reads; any other caller may store.
         lda STACK+1,x
@@ -74,13 +74,12 @@ carry:  inc TXTPTR+1
 ordinary:
         lda ARYPNT
         adc element_offset
-        sta VARPNT
+        tax
         lda ARYPNT+1
         adc element_offset+1
-        sta VARPNT+1
         tay
-        lda VARPNT
-done:   rts
+        txa
+        jmp virtual_return_element
 
 redimensioned:
         jmp OLD_ARRAY

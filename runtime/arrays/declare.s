@@ -74,7 +74,6 @@ path:   lda virtual_path,x
 
         jsr virtual_release     ; the disk may have been changed; a failure here is another file's
         jsr virtual_file
-        sta page_file
         ldx #2
 :       lda types,x
         sta page_type,x
@@ -90,13 +89,12 @@ path:   lda virtual_path,x
         bpl :-
         jsr page_grow
         bcs failed
-        jsr virtual_flush       ; so that the length is on disk
 
         lda entry_end
         sta STREND
         lda entry_end+1
         sta STREND+1
-        rts
+        jmp virtual_flush       ; so that the length is on disk
 
 put:    sta (LOWTR),y
         iny

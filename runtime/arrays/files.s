@@ -32,13 +32,13 @@ top:    .byte FIRST
 
 ; Raises ProDOS errors. The target must have been committed. Patches itself.
 ; In:       ARYPNT = a full path
-; Out:      A = its file number
+; Out:      A = page_file = its file number
 .proc virtual_file
         ldy #0
         lda (ARYPNT),y
         sta length+1
         lda #FIRST
-entry:  sta file+1
+entry:  sta page_file
         tax
         sec
         adc paths,x
@@ -54,8 +54,8 @@ compare:                        ; backwards, since paths tend to begin alike
         bne next
         dey
         bpl compare
-        cpx file+1
-        beq file
+        cpx page_file
+        beq found
 next:   lda #0
         bne entry               ; always
 
@@ -71,7 +71,7 @@ add:    txa
         iny
         cpx top
         bne :-
-file:   lda #0
+found:  lda page_file
         rts
 
 full:   jsr virtual_release

@@ -88,7 +88,7 @@ virtual_key_next:
         jmp $FFFF
 
 ; Stands between BASIC.SYSTEM and ProDOS. Every command that names a file begins with
-; GET_FILE_INFO. A failure stops a closing of all files once, so that BYE loses nothing unseen.
+; GET_FILE_INFO. A failure stops a CLOSE or FLUSH once, so that BYE loses nothing unseen.
 ; Keeps X and Y. The loader knows an installed copy by the first two instructions.
 .proc virtual_mli_hook
         lda BI_MLI_CALL
@@ -101,11 +101,15 @@ virtual_key_next:
         pha
         jsr virtual_release
         bcc resume
-        ldy PRODOS_LEVEL
-        cpy #CLOSE_ALL_LEVEL
-        bne resume
         ldy BI_MLI_CALL
         cpy #MLI_CLOSE
+        bcc resume
+        beq :+
+        cmp #MLI_NO_VOLUME      ; the FLUSH of all files that follows any error would write ours
+        bne :+                  ; to the wrong disk, so it gets a reference that is no file's
+        sta BI_FLUSH_REFERENCE
+:       ldy PRODOS_LEVEL
+        cpy #CLOSE_ALL_LEVEL
         bne resume
         ldy #APPLESOFT_PROMPT
         cpy virtual_flushed_at

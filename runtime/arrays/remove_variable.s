@@ -65,7 +65,7 @@ loops:  lda #>STACK
         sta INDEX+1
         tsx
         txa
-        adc #6                  ; past three return addresses
+        adc #4                  ; past two return addresses
 frame:  sta INDEX
         ldy #0
         lda (INDEX),y

@@ -22,7 +22,8 @@ ERR_NOT_VIRTUAL = 128           ; the ROM prints the tail of "REDIM'D ARRAY"
 FOR_CLEAR       = 1
 FOR_SAVE        = 2
 
-HOOKED_CALL_MASK = <~(MLI_CLOSE ^ MLI_GET_FILE_INFO)
+; Makes GET_FILE_INFO of ON_LINE, CLOSE and FLUSH.
+HOOKED_CALL_MASK = <~(MLI_FLUSH ^ MLI_GET_FILE_INFO)
 
 ; Results of virtual_locate.
 element_offset  = RESULT        ; three bytes
@@ -33,7 +34,7 @@ element_size    = RESULT + 3
         .global virtual_new_array
         .global virtual_find, virtual_locate                            ; element.s
         .global virtual_access, virtual_commit, virtual_abandon         ; cell.s
-        .global virtual_target_file, virtual_last_name
+        .global virtual_return_element, virtual_target_file, virtual_last_name
         .global virtual_file                                            ; files.s
         .global virtual_flush, virtual_release, virtual_raise           ; flush.s
         .global virtual_key_hook, virtual_key_next, virtual_flushed_at
@@ -43,5 +44,4 @@ element_size    = RESULT + 3
         .global virtual_path, virtual_set_path                          ; path.s
         .global virtual_declare                                         ; declare.s
         .global page_open_reference                                     ; small_cache_disk.s
-        .global virtual_remove_entry                                    ; remove.s
         .global virtual_remove_variable                                 ; remove_variable.s

@@ -103,15 +103,16 @@ Test(array_disks, a_missing_volume_is_not_found_until_it_is_back)
 
 Test(array_disks, a_disk_swapped_at_a_key_is_left_alone)
 {
-    g_autoptr(Shell) shell = array_disk(
-        INSTALL "10 & SAVE \"F\",A%(9999):ONERR GOTO 900\n"
-                "20 A%(0)=1:PRINT \"SWAP\":GET K$:A%(9000)=2:PRINT A%(0)+A%(9000):END\n" //
-        RETRY_AFTER_KEY,
-        "");
+    g_autoptr(Shell) shell =
+        array_disk(INSTALL "10 & SAVE \"F\",A%(9999):ONERR GOTO 900\n"
+                           "20 FOR I=0 TO 1500 STEP 250:A%(I)=1:NEXT:PRINT \"SWAP\":GET K$\n"
+                           "30 A%(9000)=2:FOR I=0 TO 9000 STEP 250:S=S+A%(I):NEXT:PRINT S:END\n" //
+                   RETRY_AFTER_KEY,
+                   "");
     assert_runs(shell, "ovl65 disk create b.po && cp b.po before.po");
     assert_text(boot_array_disk(shell, "--no-echo --wait SWAP --insert b.po --type x "
                                        "--wait ERROR --insert a.po --type x"),
-                "SWAP\nERROR 6\n3\n\n]");
+                "SWAP\nERROR 6\n9\n\n]");
     assert_runs(shell, "cmp b.po before.po");
 }
 
