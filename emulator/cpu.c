@@ -31,14 +31,14 @@
     OP((base) + 0x19, 4, operation(load(c, ABS_Y(true)))) \
     OP((base) + 0x1D, 4, operation(load(c, ABS_X(true))))
 
-// The 65C02 saves a cycle in shifts that stay within a page.
-#define MODIFY_FAMILY(base, operation, quick) \
+// The 65C02's data sheet has indexed shifts a cycle quicker within a page; we count as MAME does.
+#define MODIFY_FAMILY(base, operation) \
     OP((base) + 0x06, 5, MODIFY(ZP, operation)) \
     OP((base) + 0x0E, 6, MODIFY(ABS, operation)) \
     OP((base) + 0x16, 6, MODIFY(ZP_X, operation)) \
-    OP((base) + 0x1E, 7u - (quick), MODIFY(ABS_X(quick), operation))
+    OP((base) + 0x1E, 7, MODIFY(ABS_X(false), operation))
 #define SHIFT_FAMILY(base, operation) \
-    MODIFY_FAMILY(base, operation, c->cmos) \
+    MODIFY_FAMILY(base, operation) \
     OP((base) + 0x0A, 2, c->a = operation(c->a))
 
 #define ORA(value) c->a = result(c, (value) | c->a)
@@ -90,8 +90,8 @@ INLINE bool run_documented(Core *c, uint8_t opcode)
     SHIFT_FAMILY(0x20, ROL)
     SHIFT_FAMILY(0x40, LSR)
     SHIFT_FAMILY(0x60, ROR)
-    MODIFY_FAMILY(0xC0, DEC, false)
-    MODIFY_FAMILY(0xE0, INC, false)
+    MODIFY_FAMILY(0xC0, DEC)
+    MODIFY_FAMILY(0xE0, INC)
 
     OP(0xA2, 2, LDX(fetch(c)))
     OP(0xA6, 3, LDX(load(c, ZP)))

@@ -7,7 +7,7 @@ enum {
     MAX_DRIVES = 6, // two each in slots 7, 6 and 5
     FIRST_DRIVE_SLOT = 7,
     // With ProDOS's own work, a block takes as long as on a CFFA card.
-    DRIVE_BLOCK_CYCLES = 7000,
+    DRIVE_BLOCK_CYCLES = 7373,
 };
 
 // The values are the commands of a ProDOS block driver.

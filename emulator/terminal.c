@@ -1,9 +1,9 @@
 #include "emulator/terminal.h"
 
+#include "emulator/interrupt.h"
 #include "emulator/picture.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -16,13 +16,6 @@ enum {
     KEY_DELETE = 0x7F,
 };
 
-static volatile sig_atomic_t told_to_leave;
-
-static void on_signal(G_GNUC_UNUSED int number)
-{
-    told_to_leave = true;
-}
-
 void terminal_open(Terminal *terminal)
 {
     *terminal = (Terminal){0};
@@ -32,8 +25,7 @@ void terminal_open(Terminal *terminal)
     raw.c_iflag &= ~(tcflag_t)(IXON | ICRNL);
     raw.c_cc[VMIN] = 1;
     tcsetattr(STDIN_FILENO, TCSANOW, &raw);
-    signal(SIGINT, on_signal);
-    signal(SIGTERM, on_signal);
+    interrupt_catch();
     // The alternate screen, with no cursor and no wrapping.
     fputs(CSI "?1049h" CSI "?25l" CSI "?7l" CSI "2J", stdout);
     struct winsize size = {0};
@@ -133,7 +125,7 @@ bool terminal_frame(Terminal *terminal, const Screen *screen, Script *script)
         MAX(terminal->next_frame + G_USEC_PER_SEC / TERMINAL_FRAMES_PER_SECOND, now);
     g_usleep((gulong)(terminal->next_frame - now));
     if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) <= 0)
-        return !told_to_leave;
+        return !interrupt_came();
     char bytes[4096] = "";
     if (read(STDIN_FILENO, bytes, sizeof bytes - 1) <= 0 || strchr(bytes, KEY_LEAVE))
         return false;

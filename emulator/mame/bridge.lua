@@ -143,7 +143,7 @@ function requests.exit()
 end
 
 -- The keys of MAME's window are read here, because the IIe's own decoding needs a further ROM.
----@type table<string, boolean>
+---@type table<string, integer>
 local held = {}
 
 ---@param part string
@@ -165,24 +165,34 @@ local NAMED_KEYS = {
     ["←"] = 8, ["→"] = 21, ["↑"] = 11, ["↓"] = 10,
 }
 
----@param name string
 ---@param field MameField
-local function press(name, field)
-    local shifted = modifier_is_down("Shift") and field:keyboard_codes(1)[1]
-    local key = NAMED_KEYS[name] or shifted or field:keyboard_codes(0)[1]
-    if key and key < 0x80 then
-        report("key", 0, modifier_is_down("Control") and key & 0x1F or key)
+---@return integer? code
+local function key_code(field)
+    local shifted = modifier_is_down("Shift")
+    local key = shifted and field:keyboard_codes(1)[1] or field:keyboard_codes(0)[1] or ""
+    key = (shifted or machine.system.name == "apple2p") and key:upper() or key:lower()
+    local code = NAMED_KEYS[field.name] or #key == 1 and key:byte() or nil
+    return code and modifier_is_down("Control") and code & 0x1F or code
+end
+
+---@param port MamePort
+---@param pressed integer a bit for each key
+local function press_keys(port, pressed)
+    for bit = 0, 15 do
+        local field = pressed >> bit & 1 == 1 and port:field(1 << bit)
+        local code = field and key_code(field)
+        if code and listening then
+            report("key", 0, code)
+        end
     end
 end
 
 local function scan_keys()
     for tag, port in pairs(machine.ioport.ports) do
-        for name, field in pairs(tag:match("^:X%d$") and port.fields or {}) do
-            local down = port:read() & field.mask ~= 0
-            if down and not held[tag .. name] and listening then
-                press(name, field)
-            end
-            held[tag .. name] = down
+        if tag:match("^:X%d$") then
+            local down = port:read()
+            press_keys(port, down & ~(held[tag] or 0))
+            held[tag] = down
         end
     end
 end
@@ -195,6 +205,13 @@ emu.register_frame(function()
     elseif listening and has_window then
         scan_keys()
     end
+end)
+
+emu.register_stop(function()
+    if listening then
+        report("closed", 0, 0)
+    end
+    requests.exit(0, 0)
 end)
 
 report("ready", 0, 0)

@@ -224,6 +224,10 @@ void mame_clear(MameProcess *mame)
 {
     g_clear_pointer(&mame->requests, fclose);
     g_clear_pointer(&mame->reports, fclose);
+    if (mame->process) {
+        g_subprocess_force_exit(mame->process);
+        g_subprocess_wait(mame->process, NULL, NULL);
+    }
     g_clear_object(&mame->process);
     g_clear_pointer(&mame->volumes, g_ptr_array_unref);
     g_clear_pointer(&mame->folder, scratch_dir_free);

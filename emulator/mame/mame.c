@@ -2,6 +2,7 @@
 // emulated time passes and the console is handled by the same code as on the built-in machine.
 #include "emulator/mame/mame.h"
 
+#include "emulator/interrupt.h"
 #include "emulator/mame/launch.h"
 
 #include <inttypes.h>
@@ -19,7 +20,7 @@ enum {
 
 typedef struct {
     Session *session;
-    MameProcess process;
+    MameProcess *process;
     Registers registers;
     bool lost; // MAME has gone
     uint8_t watched[ADDRESS_SPACE];
@@ -31,14 +32,14 @@ typedef struct {
 
 static void request(Bridge *bridge, const char *word, uint64_t first, uint64_t second)
 {
-    fprintf(bridge->process.requests, "%s %" PRIu64 " %" PRIu64 "\n", word, first, second);
+    fprintf(bridge->process->requests, "%s %" PRIu64 " %" PRIu64 "\n", word, first, second);
 }
 
 static void read_memory(Bridge *bridge, unsigned address, unsigned size, uint8_t *bytes)
 {
     request(bridge, "read", address, size);
-    fflush(bridge->process.requests);
-    bridge->lost |= fread(bytes, 1, size, bridge->process.reports) != size;
+    fflush(bridge->process->requests);
+    bridge->lost |= fread(bytes, 1, size, bridge->process->reports) != size;
 }
 
 static const uint8_t *probe_page(void *context, uint8_t page)
@@ -110,7 +111,7 @@ static void change_floppy(Bridge *bridge)
         return;
     if (bridge->inserted)
         request(bridge, "eject", 0, 0);
-    if (g_ptr_array_find(bridge->process.volumes, wanted, &number))
+    if (g_ptr_array_find(bridge->process->volumes, wanted, &number))
         request(bridge, "insert", number, 0);
     bridge->inserted = wanted;
 }
@@ -130,6 +131,8 @@ static uint8_t dispatch(Bridge *bridge, const char *event, uint16_t address, uin
         script_press(&session->script, (char)value);
     else if (strcmp(event, "limit") == 0)
         session_time_out(session);
+    else if (strcmp(event, "closed") == 0)
+        session_end(session, RUN_CLOSED);
     else
         session_attach(session, session->probe);
     return value;
@@ -138,9 +141,9 @@ static uint8_t dispatch(Bridge *bridge, const char *event, uint16_t address, uin
 static void serve_report(Bridge *bridge)
 {
     char line[128];
-    fflush(bridge->process.requests);
+    fflush(bridge->process->requests);
     g_auto(GStrv) fields =
-        g_strsplit(fgets(line, sizeof line, bridge->process.reports) ? line : "", " ", -1);
+        g_strsplit(fgets(line, sizeof line, bridge->process->reports) ? line : "", " ", -1);
     if (g_strv_length(fields) != REPORT_FIELDS) {
         bridge->lost = true;
         return;
@@ -203,34 +206,42 @@ static void collect(Bridge *bridge, RunResult *result)
     read_bank(bridge, result->main);
 }
 
+static void dismiss(Bridge *bridge)
+{
+    // A window stays open on the last picture.
+    request(bridge, bridge->session->options->window ? "pause" : "exit", 0, 0);
+    request(bridge, "go", 0, 0);
+    fflush(bridge->process->requests);
+    // The pipe closes when MAME ends; unlike waiting for the process, this can be interrupted.
+    fgetc(bridge->process->reports);
+}
+
 bool mame_run(Session *session, Diagnostics *diag)
 {
     g_auto(MameProcess) process = {0};
+    interrupt_catch();
     if (!mame_launch(&process, session->options, diag))
         return false;
     g_autofree Bridge *bridge = g_new0(Bridge, 1);
     bridge->session = session;
-    bridge->process = process;
+    bridge->process = &process;
     bridge->inserted = session->drives.disks[0].volume;
     session->probe = (Probe){&bridge->registers, probe_page, probe_watch, bridge};
     session->result->switches.text = true;
-    while (!session->ended && !bridge->lost)
+    while (!session->ended && !bridge->lost && !interrupt_came())
         serve_report(bridge);
-    bool window = session->options->window;
-    if (!bridge->lost) {
+    if (!bridge->lost && !interrupt_came()) {
         collect(bridge, session->result);
-        // A window stays open on the last picture.
-        request(bridge, window ? "pause" : "exit", 0, 0);
-        request(bridge, "go", 0, 0);
-        fflush(process.requests);
+        dismiss(bridge);
     }
-    bool saved = mame_wait(&process, diag);
-    if (bridge->lost && !(window && session->started)) {
+    if (interrupt_came())
+        return diag_error(diag, "the run was interrupted");
+    if (bridge->lost) {
         diag_error(diag, "MAME ended before the run did");
         mame_note_log(&process, diag);
         return false;
     }
-    session_end(session, RUN_CLOSED);
+    bool saved = mame_wait(&process, diag);
     session_finish(session, NULL, diag);
     return saved;
 }

@@ -24,10 +24,12 @@
 
 ---@class MameField
 ---@field mask integer
----@field keyboard_codes fun(self: MameField, shift: integer): integer[]
+---@field keyboard_codes fun(self: MameField, shift: integer): string[]
+---@field name string
 
 ---@class MamePort
 ---@field fields table<string, MameField>
+---@field field fun(self: MamePort, mask: integer): MameField?
 ---@field read fun(self: MamePort): integer
 
 ---@class MameMachine
@@ -35,10 +37,11 @@
 ---@field images table<string, MameImage>
 ---@field ioport {ports: table<string, MamePort>}
 ---@field options {entries: table<string, {value: fun(self: any): any}>}
+---@field system {name: string}
 ---@field time {as_double: fun(self: any): number}
 
 ---@type {machine: MameMachine}
 manager = manager
 
----@type {pause: fun(), register_frame: fun(callback: fun())}
+---@type {pause: fun(), register_frame: fun(callback: fun()), register_stop: fun(callback: fun())}
 emu = emu

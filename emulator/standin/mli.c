@@ -7,7 +7,7 @@
 enum {
     // Roughly what ProDOS itself spends.
     CALL_CYCLES = 600,
-    BLOCK_CYCLES = DRIVE_BLOCK_CYCLES + 600,
+    BLOCK_CYCLES = DRIVE_BLOCK_CYCLES + 1200,
     GLOBAL_PAGE = 0xBF00,
 };
 

@@ -49,10 +49,16 @@ static void take_buffer(Mli *mli, MliFile *file, uint16_t buffer)
         machine_poke(mli->machine, (uint16_t)(buffer + i), BUFFER_RUBBISH);
 }
 
-static uint8_t use_disk(Mli *mli, const MliFile *file, BlockCommand command)
+static bool is_swapped(const Mli *mli, const MliFile *file)
 {
     const Volume *present = mli->drives->disks[file->drive].volume;
-    if (present && present != file->volume)
+    return present && present != file->volume;
+}
+
+// ProDOS notices another disk in the drive only when it is to write.
+static uint8_t use_disk(Mli *mli, const MliFile *file, BlockCommand command)
+{
+    if (command != BLOCK_READ && is_swapped(mli, file))
         return PRODOS_VOLUME_NOT_FOUND;
     return mli_use_disk(mli, file->drive, command);
 }
@@ -168,6 +174,8 @@ uint8_t mli_read(Mli *mli)
                 (uint8_t)volume_read(file->volume, &file->entry, file->mark, bytes, size, &size);
         if (error)
             break;
+        if (is_swapped(mli, file))
+            memset(bytes, BUFFER_RUBBISH, size);
         line_ended = ends_line(file, bytes, &size);
         mli_store(mli, address + done, bytes, size);
         done += (uint32_t)size;

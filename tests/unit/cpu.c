@@ -43,7 +43,7 @@ static unsigned cycles_of(CpuModel model, uint8_t opcode, uint8_t index)
 }
 
 // A row for each high digit of the opcode. '.' is refused, and a letter costs one more cycle when
-// indexing crosses a page: 'd' is 4, 'e' is 5, 'f' is 6.
+// indexing crosses a page: 'd' is 4 and 'e' is 5.
 static void assert_cycle_table(CpuModel model, const char *const rows[16])
 {
     for (unsigned opcode = 0; opcode < 256; opcode++) {
@@ -70,8 +70,8 @@ Test(cpu, cycles_of_every_6502_opcode)
 Test(cpu, cycles_of_every_65c02_opcode)
 {
     static const char *const rows[] = {
-        "76..535.322.646.", "2e5.546.2d2.6df.", "66..335.422.446.", "2e5.446.2d2.ddf.",
-        "662..351322.346.", "2e5..46.2d3..df.", "66..335.422.646.", "2e5.446.2d4.6df.",
+        "76..535.322.646.", "2e5.546.2d2.6d7.", "66..335.422.446.", "2e5.446.2d2.dd7.",
+        "662..351322.346.", "2e5..46.2d3..d7.", "66..335.422.646.", "2e5.446.2d4.6d7.",
         "36..333.222.444.", "265.444.252.455.", "262.333.222.444.", "2e5.444.2d2.ddd.",
         "262.335.222.446.", "2e5..46.2d3..d7.", "262.335.2221446.", "2e5..4612d41.d7.",
     };
