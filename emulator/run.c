@@ -62,7 +62,7 @@ static bool choose_firmware(const RunOptions *options, FirmwareChoice *choice, D
     if (!prodos)
         firmware_note_prodos(diag);
     else if (rom)
-        diag_note(diag, "make the disk again, now that ProDOS is registered");
+        diag_note(diag, "make it again with --disk, or with 'ovl65 disk create --boot'");
     return false;
 }
 

@@ -66,7 +66,7 @@ typedef struct {
 
     Disk disks[MAX_DRIVES]; // the first one boots; the program's writes change the volumes
     unsigned disk_count;
-    DiskFault fault;
+    DiskFault fault; // built-in
 
     const Step *steps;
     size_t step_count;
@@ -76,7 +76,7 @@ typedef struct {
     bool hide_echo;     // leave typed keys out of the transcript
 
     uint64_t max_cycles;  // 0 is DEFAULT_MAX_CYCLES
-    uint64_t tick_period; // see ticker.h
+    uint64_t tick_period; // built-in; see ticker.h
     bool allow_brk;
     uint16_t exit_address;   // where A is the exit status; cc65's is found without it
     const uint16_t *watches; // addresses at which to log the registers

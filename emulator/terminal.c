@@ -84,7 +84,7 @@ static void add_graphics(GString *line, const Picture *picture, unsigned columns
 
 static void show(Terminal *terminal, const Screen *screen)
 {
-    g_autofree Picture *picture = g_new(Picture, 1);
+    g_autofree Picture *picture = g_new0(Picture, 1);
     if (!screen->switches->text)
         picture_draw(picture, screen, NULL);
     for (unsigned row = 0; row < SCREEN_ROWS; row++) {

@@ -53,7 +53,7 @@ char *mame_find(void)
     return path || chosen ? path : g_find_program_in_path("/usr/games/mame");
 }
 
-bool mame_check(const RunOptions *options, Diagnostics *diag)
+static bool is_ready(const RunOptions *options, Diagnostics *diag)
 {
     g_autofree char *program = mame_find();
     bool ready =
@@ -186,11 +186,9 @@ static bool spawn(MameProcess *mame, const RunOptions *options, Diagnostics *dia
 
 bool mame_launch(MameProcess *mame, const RunOptions *options, Diagnostics *diag)
 {
-    if (options->fault.number || options->tick_period)
-        return diag_error(diag, "--fault and --tick need the built-in machine");
     mame->floppy = options->floppy;
     mame->volumes = g_ptr_array_new();
-    mame->folder = mame_check(options, diag) ? scratch_dir_new(diag) : NULL;
+    mame->folder = is_ready(options, diag) ? scratch_dir_new(diag) : NULL;
     return mame->folder && write_roms(mame, options, diag) && write_disks(mame, options, diag) &&
            spawn(mame, options, diag);
 }

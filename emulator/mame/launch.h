@@ -17,8 +17,6 @@ typedef struct {
 
 // The path of the program: $OVL65_MAME, or mame on the PATH or in /usr/games. NULL if absent.
 char *mame_find(void);
-// Whether MAME is there, with all the ROMs that these options need.
-bool mame_check(const RunOptions *options, Diagnostics *diag);
 
 bool mame_launch(MameProcess *mame, const RunOptions *options, Diagnostics *diag);
 // Waits for MAME to end, and copies its disk files back into the volumes.

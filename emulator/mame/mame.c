@@ -151,9 +151,10 @@ static void serve_report(Bridge *bridge)
     uint64_t n[REPORT_FIELDS];
     for (unsigned i = 1; i < REPORT_FIELDS; i++)
         n[i] = g_ascii_strtoull(fields[i], NULL, 10);
-    // An access that the session watches is its instruction's last cycle, and MAME is at its start.
-    bool accessing = strcmp(fields[0], "read") == 0 || strcmp(fields[0], "write") == 0;
-    bridge->registers = (Registers){n[3] + accessing,
+    // MAME's clock is past the opcode's fetch at a breakpoint, and at the start of the cycle at a
+    // tap. The accesses that we watch are the last cycle of their instruction.
+    uint64_t cycles = strcmp(fields[0], "execute") == 0 ? n[3] - 1 : n[3] + 1;
+    bridge->registers = (Registers){cycles,
                                     (uint16_t)n[4],
                                     (uint8_t)n[5],
                                     (uint8_t)n[6],

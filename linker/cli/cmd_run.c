@@ -96,9 +96,9 @@ static int run(int argc, char **argv, Diagnostics *diag)
         return EXIT_USAGE;
     if (argc != 2)
         return command_usage_error(&command_run, diag, "name one disk image or DIR/NAME");
-    if (arguments.keep && !run_operand_is_image(argv[1]) && !arguments.drives)
-        return command_usage_error(&command_run, diag,
-                                   "--keep needs a disk image; for %s, use --save IMAGE", argv[1]);
+    const char *conflict = run_arguments_conflict(&arguments, run_operand_is_image(argv[1]));
+    if (conflict)
+        return command_usage_error(&command_run, diag, "%s", conflict);
     return run_operand(&arguments, argv[1], diag);
 }
 

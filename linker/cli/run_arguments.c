@@ -1,5 +1,6 @@
 #include "cli/run_arguments.h"
 
+#include "disk/image.h"
 #include "support/number.h"
 
 #include <string.h>
@@ -128,8 +129,9 @@ static void clear_step(gpointer step)
 
 // clang-format off
 #define PARSED(name, parser, help, value) \
-    {name, 0, (value) ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, \
-     parser, help, value}
+    {name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, parser, help, value}
+#define SWITCH(name, parser, help) \
+    {name, 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parser, help, NULL}
 #define STORED(name, type, field, help, value) \
     {name, 0, 0, G_OPTION_ARG_##type, &arguments->field, help, value}
 // clang-format on
@@ -144,22 +146,22 @@ void run_arguments_init(RunArguments *arguments, GOptionContext *options)
         PARSED("emulator", parse_choice, "The emulator (default builtin)", "builtin|mame"),
         PARSED("firmware", parse_choice, "Default: real, if registered", "standin|real"),
         PARSED("ramworks", parse_banks, "Give the IIe this many 64 KB banks", "BANKS"),
-        PARSED("floppy", parse_flag, "MAME: use Disk II drives, not a CFFA card", NULL),
-        PARSED("window", parse_flag, "Open MAME's window", NULL),
+        SWITCH("floppy", parse_flag, "MAME: use Disk II drives, not a CFFA card"),
+        SWITCH("window", parse_flag, "Open MAME's window"),
         PARSED("speed", parse_speed, "In a terminal, run this much faster than an Apple", "TIMES"),
 
         STORED("input", FILENAME, input, "Type this file's lines, not standard input's", "FILE"),
         PARSED("wait", parse_step, "Hold later steps until TEXT is printed", "TEXT"),
         PARSED("type", parse_step, "Step: type when asked; \\n is Return", "KEYS"),
         PARSED("press", parse_step, "Step: type without being asked; \\003 is Ctrl-C", "KEYS"),
-        PARSED("eject", parse_step, "Step: empty the first drive", NULL),
+        SWITCH("eject", parse_step, "Step: empty the first drive"),
         PARSED("insert", parse_step, "Step: put a disk in the first drive", "IMAGE"),
-        PARSED("no-echo", parse_flag, "Leave typed keys out of the output", NULL),
+        SWITCH("no-echo", parse_flag, "Leave typed keys out of the output"),
 
         STORED("expect", FILENAME_ARRAY, expect, "Fail unless TEXT is printed", "TEXT"),
         STORED("reject", FILENAME_ARRAY, reject, "Fail if TEXT is printed", "TEXT"),
         PARSED("max-cycles", parse_cycles, "Fail after this many (default 4000000000)", "N"),
-        PARSED("allow-brk", parse_flag, "Let the program handle BRK", NULL),
+        SWITCH("allow-brk", parse_flag, "Let the program handle BRK"),
         PARSED("exit-at", parse_address, "Take the exit status from A here", "ADDRESS"),
         STORED("ignore-status", NONE, ignore_status, "Do not return the program's status", NULL),
 
@@ -183,6 +185,26 @@ void run_arguments_init(RunArguments *arguments, GOptionContext *options)
     g_option_group_add_entries(group, entries);
     g_option_context_set_main_group(options, group);
     g_option_context_add_group(options, disk_options_group(&arguments->disk, false));
+}
+
+const char *run_arguments_conflict(const RunArguments *arguments, bool operand_is_image)
+{
+    const RunOptions *run = &arguments->run;
+    const DiskOptions *disk = &arguments->disk;
+    bool mame = run->emulator == EMULATOR_MAME;
+    if (arguments->keep && !operand_is_image && !arguments->drives)
+        return "--keep needs a disk image; for DIR/NAME, use --save IMAGE";
+    if (operand_is_image && (disk->blocks || disk->prodos || disk->volume_name))
+        return "--disk-size, --prodos and --volume are for DIR/NAME; an image has its own";
+    if (arguments->save && !image_has_extension(arguments->save))
+        return "--save needs a name that ends in .po, .hdv, .2mg, .dsk or .do";
+    if (!mame && (run->floppy || run->window))
+        return "--floppy and --window need --emulator mame";
+    if (mame && (run->fault.number || run->tick_period || arguments->write_protect || run->speed))
+        return "--fault, --tick, --write-protect and --speed need the built-in emulator";
+    if (run->model == MODEL_II_PLUS && (run->aux_banks || arguments->dump_aux))
+        return "--ramworks and --dump-aux need --machine iie";
+    return NULL;
 }
 
 void run_arguments_clear(RunArguments *arguments)

@@ -26,5 +26,7 @@ typedef struct {
 
 // Adds the options to the parser, which then fills `arguments`.
 void run_arguments_init(RunArguments *arguments, GOptionContext *options);
+// Why the options do not go together, or NULL.
+const char *run_arguments_conflict(const RunArguments *arguments, bool operand_is_image);
 void run_arguments_clear(RunArguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunArguments, run_arguments_clear)
