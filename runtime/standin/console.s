@@ -6,10 +6,8 @@
 
 ; Out:      A = key, with bit 7 set; the random seed has counted the wait
 .proc wait_key
-poll:   inc RNDL
-        bne :+
-        inc RNDL+1
-:       lda KBD
+poll:   increment RNDL
+        lda KBD
         bpl poll
         bit KBDSTRB
         rts

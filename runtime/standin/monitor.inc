@@ -30,6 +30,7 @@ BRKV        = $03F0
 IRQLOC      = $03FE
 OLDCH       = $047B
 MODE        = $04FB             ; ours: MODE_80 or 0
+SAVED_X     = $05FB             ; ours
 OURCH       = $057B
 
 MODE_80     = $80               ; 80 columns are showing
@@ -65,6 +66,14 @@ RETURN      = $8D
 ; Pad the segment, which began at `origin` with the label `first`, up to an address.
 .macro pad_to address
         .res (address - origin) - (* - first)
+.endmacro
+
+.macro increment word
+        .local done
+        inc word
+        bne done
+        inc word+1
+done:
 .endmacro
 
 .macro entry address, routine

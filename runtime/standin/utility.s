@@ -40,42 +40,42 @@ done:   rts
 .proc move
 next:   lda (A1L),y
         sta (A4L),y
-        inc A4L
-        bne :+
-        inc A4L+1
-:       lda A1L
-        cmp A2L
         lda A1L+1
-        sbc A2L+1
-        inc A1L
+        cmp A2L+1
         bne :+
-        inc A1L+1
-:       bcc next
+        lda A1L
+        cmp A2L                         ; the carry now tells whether that was the last byte
+:       increment A1L
+        increment A4L
+        bcc next
         rts
 .endproc
 
 ; WAIT: about (5 A A + 27 A + 26) / 2 cycles, as documented.
 ; Out:      A = 0
 .proc delay
+        stx SAVED_X
+round:  tax
+count:  dex
+        bne count
+        bit CH                          ; makes a round 5 A + 11 cycles
         sec
-outer:  pha
-inner:  sbc #1
-        bne inner
-        pla
         sbc #1
-        bne outer
+        bne round
+        ldx SAVED_X
+        ora #0
         rts
 .endproc
 
 .proc save_registers
-        sta ACC
-        stx ACC+1
-        sty ACC+2
         php
+        sty ACC+2
+        stx ACC+1
+        sta ACC
         pla
-        sta ACC+3
         tsx
         stx ACC+4
+        sta ACC+3
         cld
         rts
 .endproc
@@ -83,9 +83,9 @@ inner:  sbc #1
 .proc restore_registers
         lda ACC+3
         pha
-        ldy ACC+2
-        ldx ACC+1
         lda ACC
+        ldx ACC+1
+        ldy ACC+2
         plp
         rts
 .endproc

@@ -124,3 +124,28 @@ Test(run_machine, what_is_missing_is_named)
         assert_contains(shell->err, "MAME is not installed");
     }
 }
+
+static void assert_monitor(const char *firmware)
+{
+    g_autoptr(Shell) shell = shell_new();
+    build_system_program(shell, "monitor", "apple2enh");
+    assert_runs(shell, "ovl65 run --firmware %s --type 'abx\\bc\\n' --stats stats.json MONITOR",
+                firmware);
+    assert_text(shell->out, "0490\nBEEF   09\n>abc\n3 keys, then $8D\n07D0\nacross a\n"
+                            "across a page\n");
+    // WAIT's documented time for 100, and a little more for calling it from C.
+    json_auto_t *stats = read_stats(shell);
+    json_int_t wait = mark_cycle(stats, 1) - mark_cycle(stats, 0);
+    cr_assert(wait >= 26363 && wait < 27200, "%lld", wait);
+}
+
+Test(run_machine, the_standin_monitor)
+{
+    assert_monitor("standin");
+}
+
+Test(run_machine, apples_monitor_does_the_same)
+{
+    require_real_firmware();
+    assert_monitor("real");
+}
