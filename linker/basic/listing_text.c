@@ -16,6 +16,7 @@ typedef struct {
     const char *name;
     char **rows; // the file's lines
     unsigned row;
+    bool title_doubted;
     GArray *lines;
     Diagnostics *diag;
 } Reader;
@@ -124,7 +125,7 @@ static void note_wrapping(const Reader *reader)
 }
 
 // A title, or a command such as NEW or RUN that was typed around the program.
-static void read_unnumbered(const Reader *reader)
+static void read_unnumbered(Reader *reader)
 {
     const char *text = reader->rows[reader->row];
     size_t column = number_column(text);
@@ -133,8 +134,12 @@ static void read_unnumbered(const Reader *reader)
         return;
     bool is_command = first == TOKEN_RUN || first == TOKEN_LIST || first == TOKEN_SAVE;
     if (!last_line(reader)) {
-        if (is_statement_token(first) && !is_command && first != TOKEN_NEW) {
-            diag_warning(reader->diag, "%s:%u: this has no line number, so it is taken as a title",
+        if (is_statement_token(first) && !is_command && first != TOKEN_NEW &&
+            !reader->title_doubted) {
+            reader->title_doubted = true;
+            diag_warning(reader->diag,
+                         "%s:%u: this has no line number, so it is skipped with all above the "
+                         "first line that has one",
                          reader->name, reader->row + 1);
             listing_caret(reader->diag, text, column);
         }
@@ -199,19 +204,26 @@ static char *ascii_row(const Reader *reader)
     return g_string_free(g_steal_pointer(&text), FALSE);
 }
 
-// Blanks at the end of a line are invisible in an editor, yet part of an open string or DATA item.
-static void warn_of_trailing_blanks(const ListingLine *line, Diagnostics *diag)
+// Blanks at the end of a line are invisible in an editor. They are dropped after a remark or a
+// number; where they lengthen a string they stay, as in the ROM, with a warning.
+static void settle_trailing_blanks(ListingLine *line, Diagnostics *diag)
 {
     size_t end = line->length;
     while (end > 0 && line->tokens[end - 1] == ' ')
         end--;
-    if (end == 0 || end == line->length)
+    if (end == line->length)
         return;
     TokenPlace place = token_place(line->tokens, end);
-    if (place == PLACE_STRING || (place == PLACE_DATA && g_ascii_isalpha(line->tokens[end - 1])))
+    uint8_t last = line->tokens[end - 1];
+    bool in_word = last != TOKEN_DATA && !strchr("0123456789.,\"", last);
+    if (place == PLACE_STRING || (place == PLACE_DATA && in_word)) {
         listing_warning(line, end, diag,
                         "the blanks that end this line are part of the string; "
                         "delete them, or put the string in quotes");
+    } else {
+        line->tokens[end] = '\0';
+        line->length = end;
+    }
 }
 
 static void read_numbered(const Reader *reader)
@@ -249,7 +261,7 @@ static void read_numbered(const Reader *reader)
                         .file = reader->name,
                         .file_line = reader->row + 1,
                         .text = g_steal_pointer(&text)};
-    warn_of_trailing_blanks(&line, reader->diag);
+    settle_trailing_blanks(&line, reader->diag);
     g_array_append_val(reader->lines, line);
 }
 

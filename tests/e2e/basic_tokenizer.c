@@ -39,7 +39,7 @@ static void compare_with_rom(MachineModel model, unsigned seed)
                                g_rand_boolean(random) ? " X" : ":");
         while (text->len < start + LINE_LENGTH)
             append_fragment(text, random, model == MODEL_IIE);
-        g_string_append_c(text, '\n');
+        g_string_append(text, text->str[text->len - 1] == ' ' ? "X\n" : "\n");
     }
     g_autofree char *typed = g_strconcat("NEW\n", text->str, NULL);
     g_autoptr(Shell) shell = shell_new();

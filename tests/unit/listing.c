@@ -168,6 +168,8 @@ Test(listing, invisible_blanks_that_change_a_string_get_a_warning)
         listing_from_text("p.bas", "1 DATA CAT \n2 DATA 1 \n3 REM A \n4 ?\"A \n", &diag);
     cr_assert_eq(diag.warnings, 2, "%s", log->str);
     assert_text((char *)listing->lines[0].tokens, "\x83 CAT ");
+    assert_text((char *)listing->lines[1].tokens, "\x83 1");
+    assert_text((char *)listing->lines[2].tokens, "\xB2 A");
 }
 
 Test(listing, the_caret_points_at_the_token_in_text_and_tokenized_files)
