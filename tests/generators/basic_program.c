@@ -266,7 +266,8 @@ static int prologue(Generator *g)
     if (g->features & (FEATURE_MACHINE_CODE | FEATURE_HIRES))
         poke_page_three(g);
     if (g->features & FEATURE_HIRES)
-        line(g, "HGR:POKE 232,16:POKE 233,3:SCALE=1:ROT=0:HCOLOR=3:HPLOT 9,9:DRAW 1");
+        line(g, "%s:POKE 232,16:POKE 233,3:SCALE=1:ROT=0:HCOLOR=3:HPLOT 9,9:DRAW 1",
+             pick(g, "HGR", "HGR", "HGR2"));
     else if (below(g, 8) == 0)
         line(g, "LOMEM:24576");
     int again = place(g, new_label(g));
@@ -284,7 +285,9 @@ static void ending(Generator *g, int again)
     line(g, "NOTRACE:PRINT:PRINT W1,W2,B,I%%,S$");
     if (below(g, 5) == 0)
         line(g, "IF PEEK(828)=0 THEN POKE 828,1:%s {%d}", pick(g, "RUN", "CLEAR:GOTO"), again);
-    line(g, "POKE 216,0:%s", pick(g, "END", "STOP", "@F", "@F", "RETURN", "POP", "NEXT"));
+    if (below(g, 12) == 0)
+        line(g, "%s:PRINT \"UNHOOKED\"", pick(g, "PR#0", "IN#0"));
+    line(g, "POKE 216,0:%s", pick(g, "END", "NEW", "STOP", "@F", "@F", "RETURN", "POP", "NEXT"));
     line(g, "END");
 }
 

@@ -101,8 +101,7 @@ static bool judge(const char *name, const char *listing, const char *keys)
 {
     if (list)
         return fputs(listing, stdout) >= 0;
-    BasicCase test = {.listing = listing, .keys = keys, .options = options};
-    test.run.model = iie ? MODEL_IIE : MODEL_II_PLUS;
+    BasicCase test = {.listing = listing, .keys = keys, .options = options, .iie = iie};
     g_autoptr(BasicRun) interpreted = basic_run_interpreted(&test);
     const RunResult *result = interpreted->result;
     if (!result || interpret) {

@@ -43,6 +43,7 @@ static void boot(const BasicCase *test, BasicRun *run, GString *log)
     RunOptions options = test->run;
     options.disks[0].volume = run->volume;
     options.disk_count = 1;
+    options.model = test->iie ? MODEL_IIE : MODEL_II_PLUS;
     options.input = test->keys;
     options.watcher = (RunWatcher){.start = watch_prompt};
     run->result = run_program(&options, &diag);
@@ -228,6 +229,38 @@ char *basic_judge(const BasicCase *test)
     g_autoptr(BasicRun) interpreted = basic_run_interpreted(test);
     g_autoptr(BasicRun) compiled = basic_run_compiled(test);
     return basic_difference(test, interpreted, compiled);
+}
+
+static char *scattered(const char *text)
+{
+    enum {
+        IDLE_LINES = 2,
+        IDLE_TERMS = 50
+    };
+    g_autoptr(Listing) listing = listing_of(text);
+    GString *result = g_string_new(text);
+    for (size_t i = 0; i < listing->count; i++) {
+        unsigned number = listing->lines[i].number;
+        for (unsigned line = 1; line <= IDLE_LINES && number % 10 == 0; line++) {
+            g_string_append_printf(result, "\n%u IF Q0 THEN Q0=0", number + line);
+            for (unsigned term = 0; term < IDLE_TERMS; term++)
+                g_string_append_printf(result, "+%u", 300 + term);
+        }
+    }
+    return g_string_free(result, FALSE);
+}
+
+char *basic_judge_scattered(BasicCase test, const char *part)
+{
+    g_autofree char *listing = scattered(test.listing);
+    test.listing = listing;
+    test.options = BASIC_TINY_AREA;
+    g_autoptr(BasicRun) interpreted = basic_run_interpreted(&test);
+    if (interpreted->result && !strstr(interpreted->result->transcript->str, part))
+        return g_strdup_printf("the ROM did not print \"%s\", but:\n%s", part,
+                               interpreted->result->transcript->str);
+    g_autoptr(BasicRun) compiled = basic_run_compiled(&test);
+    return basic_difference(&test, interpreted, compiled);
 }
 
 unsigned basic_seed_count(unsigned usual)

@@ -4,12 +4,15 @@
 #include "basic/listing.h"
 #include "emulator/run.h"
 
+#define BASIC_TINY_AREA "--area-size 512"
+
 typedef struct {
     const char *listing;
     const char *keys;       // lines, typed until they run out or the program ends
     const char *options;    // for `ovl65 basic`
     const GPtrArray *files; // ProdosFiles to put on the disk
-    RunOptions run;         // the machine, a script, a cycle limit
+    bool iie;               // else a ][+
+    RunOptions run;         // a script, a cycle limit, the emulator
 } BasicCase;
 
 typedef struct {
@@ -31,6 +34,9 @@ char *basic_difference(const BasicCase *test, const BasicRun *interpreted,
                        const BasicRun *compiled);
 // All three steps.
 char *basic_judge(const BasicCase *test);
+// The same with a tiny area, and idle code after each line whose number ends in 0, so that those
+// lines lie in different units. It is a difference, too, if the ROM does not print `part`.
+char *basic_judge_scattered(BasicCase test, const char *part);
 
 // A line for each variable and array element that is not zero or empty, sorted by name.
 char *basic_variables(const uint8_t *memory);
@@ -38,3 +44,12 @@ char *basic_variables(const uint8_t *memory);
 ProdosFile *basic_file(const char *name, const char *text);
 // $OVL65_SEEDS if it is set, for a wide sweep.
 unsigned basic_seed_count(unsigned usual);
+
+typedef struct {
+    char *name;
+    char *listing;
+    char *keys;
+} ScriptedListing;
+
+// Each NAME.bas in the folder that has a NAME.txt of input lines beside it, sorted by name.
+GPtrArray *basic_scripted_listings(const char *folder);
