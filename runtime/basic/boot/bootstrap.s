@@ -1,0 +1,236 @@
+; The Applesoft program NAME, which loads the root and enters it.
+;
+; As it is an ordinary BAS file, RUN and CHAIN start it. CHAIN leaves the variables just after it,
+; so they are moved up first. The compiler appends the root's file name, with its length.
+.include "basic/runtime.inc"
+.include "basic/image_format.inc"
+.include "core/mli.inc"
+
+BI_ERR_VERSION = 13             ; FILE TYPE MISMATCH
+LONGEST_NAME = 15
+
+.org $0801
+        .word last_link, 0
+        .byte TOKEN_IF, '1', TOKEN_THEN
+        call_text start
+        .byte 0
+last_link:
+        .word 0
+        .res BOOTSTRAP_HOME - *
+home:   .res 1 + PRODOS_PATH_LIMIT
+
+start:  jsr open_root           ; where it was last time
+        bcc opened
+        jsr beside_last_path    ; beside the file that was run
+        bcc opened
+        ldx #0                  ; wherever BASIC.SYSTEM would look
+:       lda verify,x
+        sta INPUT_BUFFER,x
+        inx
+        cpx #VERIFY_SIZE
+        bne :-
+        ldy #0
+:       lda name+1,y
+        ora #$80
+        sta INPUT_BUFFER+VERIFY_SIZE,y
+        iny
+        cpy name
+        bne :-
+        lda #RETURN_KEY
+        sta INPUT_BUFFER+VERIFY_SIZE,y
+        jsr BI_COMMAND
+        bcs fail
+        jsr beside_last_path
+        bcc opened
+        jmp disk_error
+
+opened: lda #<header
+        ldy #>header
+        ldx #ROOT_HEADER_SIZE
+        jsr read_some
+        lda #BI_ERR_VERSION
+        ldx header+ROOT_VERSION_AT
+        cpx #ROOT_VERSION
+        bne fail
+        jsr move_variables
+piece:  lda #<extent
+        ldy #>extent
+        ldx #4
+        jsr read_some
+        ldx #3
+:       lda extent,x
+        sta read_buffer,x
+        dex
+        bpl :-
+        lda read_count
+        ora read_count+1
+        beq loaded
+        jsr read
+        jmp piece
+
+loaded: jsr close_root
+        lda MEMSIZ+1
+        sec
+        sbc header+ROOT_TOP_PAGE_AT
+        bcc :+
+        beq :+
+        jsr BI_GET_BUFFER       ; lowers HIMEM, strings and all
+        bcs fail
+:       jmp (header+ROOT_ENTRY_AT)
+
+disk_error:
+        jsr BI_TRANSLATE
+fail:   pha
+        jsr close_root
+        pla
+        jmp BI_ERROR
+
+; Read X bytes to Y,A.
+read_some:
+        sta read_buffer
+        sty read_buffer+1
+        stx read_count
+        lda #0
+        sta read_count+1
+read:   mli MLI_READ, read_parameters
+        bcs disk_error
+        lda read_done
+        eor read_count
+        bne :+
+        lda read_done+1
+        eor read_count+1
+        beq done
+:       lda #MLI_END_OF_FILE
+        bne disk_error
+
+close_root:
+        lda read_file
+        beq done
+        sta close_file
+        mli MLI_CLOSE, close_parameters
+done:   rts
+
+.proc move_variables
+        sec
+        lda header+ROOT_VARIABLES_AT
+        sbc VARTAB
+        sta DEST
+        lda header+ROOT_VARIABLES_AT+1
+        sbc VARTAB+1
+        sta DEST+1
+        bcc done
+        ldx #1
+:       lda VARTAB,x
+        sta LOWTR,x
+        lda STREND,x
+        sta HIGHTR,x
+        dex
+        bpl :-
+        clc
+        lda STREND
+        adc DEST
+        sta HIGHDS
+        lda STREND+1
+        adc DEST+1
+        sta HIGHDS+1
+        cmp FRETOP+1
+        bcs no_room
+        jsr BLTU2
+        ldx #STREND - VARTAB
+:       clc
+        lda VARTAB,x
+        adc DEST
+        sta VARTAB,x
+        lda VARTAB+1,x
+        adc DEST+1
+        sta VARTAB+1,x
+        dex
+        dex
+        bpl :-
+        rts
+no_room:
+        jsr close_root
+        jmp MEMERR
+.endproc
+
+; Open the root in the folder of BASIC.SYSTEM's last pathname. Out: as open_root
+.proc beside_last_path
+        lda BI_PATH
+        sta POINTER
+        lda BI_PATH+1
+        sta POINTER+1
+        ldx #0
+        ldy #1
+        lda (POINTER),y
+        cmp #'/'
+        beq :+
+        mli MLI_GET_PREFIX, prefix_parameters
+        ldx home
+:       stx home
+        ldy #0
+        lda (POINTER),y
+        sta LOW
+folder: cpy LOW
+        beq file
+        iny
+        lda (POINTER),y
+        jsr append
+        cmp #'/'
+        bne folder
+        stx home
+        beq folder
+file:   ldx home
+        ldy #0
+:       lda name+1,y
+        jsr append
+        iny
+        cpy name
+        bne :-
+        stx home
+.endproc
+; Out: C set and A = error on failure
+.proc open_root
+        lda MEMSIZ+1
+        sta open_buffer+1
+        lda #0
+        sta open_file
+        mli MLI_OPEN, open_parameters
+        ldx open_file
+        stx read_file
+        rts
+.endproc
+
+.proc append
+        cpx #PRODOS_PATH_LIMIT
+        bcs full
+        inx
+        sta home,x
+full:   rts
+.endproc
+
+verify: .byte 'V' | $80, 'E' | $80, 'R' | $80, 'I' | $80, 'F' | $80, 'Y' | $80
+VERIFY_SIZE = * - verify
+
+prefix_parameters:
+                .byte 1
+                .addr home
+open_parameters:
+                .byte 3
+                .addr home
+open_buffer:    .addr 0
+open_file:      .byte 0
+read_parameters:
+                .byte 4
+read_file:      .byte 0
+read_buffer:    .addr 0
+read_count:     .word 0
+read_done:      .word 0
+close_parameters:
+                .byte 1
+close_file:     .byte 0
+header:         .res ROOT_HEADER_SIZE
+extent:         .res 4
+name:
+
+.assert <(header + ROOT_ENTRY_AT) <> $FF, error, "an indirect jump cannot straddle a page"
+.assert name + 1 + LONGEST_NAME <= BOOTSTRAP_END, error, "the bootstrap is too long"

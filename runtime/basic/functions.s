@@ -1,0 +1,128 @@
+; Numeric functions.
+.include "basic/runtime.inc"
+
+.code
+handler OP_ABS
+        lda ACC+1
+        bpl done
+        cmp #IS_REAL
+        bne negate_whole
+        lsr FACSIGN
+done:   jmp basic_next
+
+handler OP_NEGATE
+        lda ACC+1
+        cmp #IS_REAL
+        bne negate_whole
+        jsr NEGOP
+        jmp basic_next
+negate_whole:
+        jsr basic_negate
+        jmp basic_next
+
+handler OP_INT
+        lda ACC+1
+        cmp #IS_REAL
+        bne done
+        jsr basic_truncate
+        bcc done
+        sty SAVED_Y
+        jsr INT
+        jmp basic_any_result
+
+handler OP_SGN
+        jsr basic_need_real
+        jsr SIGN
+        sta ACC
+        cmp #1
+        bne :+
+        lsr
+:       sta ACC+1
+        jmp basic_next
+
+handler OP_PEEK
+        sty SAVED_Y
+        lda ACC+1
+        cmp #IS_REAL
+        bne :+
+        lda LINNUM              ; a POKE may be waiting for this value
+        pha
+        lda LINNUM+1
+        pha
+        jsr GETADR
+        sty ACC
+        sta ACC+1
+        pla
+        sta LINNUM+1
+        pla
+        sta LINNUM
+:       ldy #0
+        lda (ACC),y
+        jmp basic_byte_result
+
+handler OP_STRING_FUNCTION
+        lda ACC
+        sta VPNT
+        lda ACC+1
+        sta VPNT+1
+        lda #$FF
+        bne call_function
+
+handler OP_FUNCTION
+        jsr basic_need_real
+        lda #0
+call_function:
+        sta VALTYP
+        operand
+        sty SAVED_Y
+        asl
+        tax
+        lda FUNCTION_TABLE - <(2 * TOKEN_SGN),x
+        sta @call+1             ; patches the call
+        lda FUNCTION_TABLE - <(2 * TOKEN_SGN) + 1,x
+        sta @call+2
+        cpx #<(2 * TOKEN_USR)
+        beq @foreign
+        jsr @call
+        jmp basic_any_result
+@call:  jmp $FFFF
+@foreign:
+        jsr basic_suspend
+        lda PC+1
+        pha
+        lda PC
+        pha
+        tya
+        pha
+        jsr @call
+        jsr CHKNUM
+        jsr basic_forget_variables
+        pla
+        sta SAVED_Y
+        pla
+        sta PC
+        pla
+        sta PC+1
+        jmp basic_any_result
+
+handler OP_EVALUATE
+        operand
+        clc
+        sty SAVED_Y
+        adc SAVED_Y
+        pha
+        tya
+        sec
+        adc PC
+        sta TXTPTR
+        lda PC+1
+        adc #0
+        sta TXTPTR+1
+        jsr FRMNUM
+        jsr CHRGOT
+        beq :+
+        jmp SYNERR
+:       jsr basic_forget_variables
+        pla
+        sta SAVED_Y
+        jmp basic_any_result

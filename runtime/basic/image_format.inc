@@ -1,0 +1,20 @@
+; The files of a compiled program.
+;
+; NAME is an Applesoft program of one line, followed by the bootstrap and the name "NAME.RUN".
+; NAME.RUN is the root: a header, then pieces, each an address, a length and that many bytes.
+; A piece of length 0 ends it.
+
+ROOT_VERSION = 1
+
+ROOT_VERSION_AT   = 0
+ROOT_ENTRY_AT     = 1       ; word
+ROOT_VARIABLES_AT = 3       ; word: the lowest LOMEM
+ROOT_TOP_PAGE_AT  = 5       ; the highest page for HIMEM
+ROOT_HEADER_SIZE  = 6
+
+BOOTSTRAP_HOME = $0814      ; the full path of NAME.RUN, once found
+BOOTSTRAP_END  = $0A40      ; the root may start here
+
+; BASIC.SYSTEM's own buffer lies above HIMEM and ends here.
+SYSTEM_START = $9A00
+SYSTEM_BUFFER_SIZE = $0400

@@ -1,0 +1,220 @@
+; Where printed characters go.
+;
+; BASIC.SYSTEM looks at every character, which costs more than showing it. When it has no file to
+; write and no command to collect, and the device behind it is the 40-column screen, the characters
+; of a PRINT go straight to the monitor. The route is chosen at the first one.
+.include "basic/runtime.inc"
+
+ROUTE_UNCHOSEN = 0
+ROUTE_HOOKED   = 1
+ROUTE_DIRECT   = $80
+
+ROWS    = 24
+COLUMNS = 40
+
+.macro at_row instruction, row
+        instruction $0400 + ((row) .mod 8) * $80 + ((row) / 8) * COLUMNS,x
+.endmacro
+
+.rodata
+; Commands after which the program is gone, by their first two letters. "-" is another.
+leaving_first:  .byte "RCLB"
+leaving_second: .byte "UHOY"
+LEAVING_COUNT = * - leaving_second
+
+.code
+; Print X characters from POINTER. Clobbers: A, X, Y
+.proc basic_put_text
+        txa
+        beq done
+        ldy #0
+:       lda (POINTER),y
+        jsr basic_put_character
+        iny
+        dex
+        bne :-
+done:   rts
+.endproc
+
+; In:       A = the first character
+; Out:      A = the route, with flags
+.proc basic_choose_route
+        ora #$80
+        pha
+        lda #DOING_PRINT
+        sta PROMPT
+        lda BI_STATE
+        cmp #BI_STATE_RUNNING
+        bne pull
+        pla
+        cmp #CONTROL_D
+        beq command
+        lda BI_OUTPUT
+        cmp #<COUT1
+        bne hooked
+        lda BI_OUTPUT+1
+        cmp #>COUT1
+        bne hooked
+        lda CSW+1
+        cmp BI_OUTPUT_HOOK+1
+        bne hooked
+        lda SPEED
+        eor #1
+        ora FLASH_BIT
+        ora BI_WRITING
+        bne hooked
+        lda #ROUTE_DIRECT
+        sta basic_print_route
+        rts
+command:
+        lda basic_armed_output
+        sta BI_OUTPUT_STEP
+        lda basic_armed_output+1
+        sta BI_OUTPUT_STEP+1
+        pha
+pull:   pla
+hooked: lda #ROUTE_HOOKED
+        sta basic_print_route
+        rts
+.endproc
+
+; Print A. Keeps X, Y and POINTER.
+.proc basic_put_character
+        ora #$80
+        bit basic_print_route
+        bpl not_direct
+direct: cmp #' ' | $80
+        bcc control
+        sta LOW
+        lda CURSOR_COLUMN
+        cmp #COLUMNS - 1
+        bcs new_row
+show:   lda LOW
+pass:   jmp COUT1
+control:
+        cmp #RETURN_KEY
+        bne pass
+        sta LOW
+new_row:
+        lda CURSOR_ROW
+        cmp #ROWS - 1
+        bne show
+        lda WINDOW_WIDTH
+        eor #COLUMNS
+        ora WINDOW_LEFT
+        ora WINDOW_TOP
+        bne show
+        lda WINDOW_BOTTOM
+        cmp #ROWS
+        bne show
+        jmp scroll_and_show
+
+not_direct:
+        pha
+        lda basic_print_route
+        bne hooked
+        pla
+        pha
+        jsr basic_choose_route
+        bpl hooked
+        pla
+        bmi direct
+hooked: pla
+        cmp #RETURN_KEY
+        bne :+
+        lda BI_STATE
+        cmp #BI_STATE_COMMAND
+        beq run_command
+        lda #RETURN_KEY
+:       jmp OUTDO
+.endproc
+
+; End a command, which runs it. It may run anything, or never return.
+.proc run_command
+        txa
+        pha
+        tya
+        pha
+        lda SAVED_Y
+        pha
+        lda PC
+        pha
+        lda PC+1
+        pha
+        jsr command_leaves
+        bne :+
+        jsr basic_leave
+:       lda #RETURN_KEY
+        jsr OUTDO
+        jsr basic_attach
+        jsr basic_forget_variables
+        pla
+        sta PC+1
+        pla
+        sta PC
+        pla
+        sta SAVED_Y
+        pla
+        tay
+        pla
+        tax
+        rts
+.endproc
+
+; Out: Z set if the command in the input buffer replaces the program. Clobbers: A, X, Y
+.proc command_leaves
+        ldy #$FF
+        jsr next_letter
+        cmp #'-' & $5F
+        bne :+
+        lda INPUT_BUFFER,y      ; folding the case makes a Return look the same
+        cmp #'-' | $80
+        rts
+:       ldx #LEAVING_COUNT - 1
+:       cmp leaving_first,x
+        beq second
+        dex
+        bpl :-
+        rts
+second: jsr next_letter
+        cmp leaving_second,x
+        rts
+next_letter:
+        iny
+        lda INPUT_BUFFER,y
+        cmp #' ' | $80
+        beq next_letter
+        and #$5F
+        rts
+.endproc
+
+; Show the character in LOW, which ends the bottom row, scrolling in 60% of the monitor's time.
+; The screen moves up first. The monitor then writes on what was the bottom row, and is given a
+; window one row deeper so that it does not scroll as well.
+; Clobbers: A
+.proc scroll_and_show
+        txa
+        pha
+        ldx #COLUMNS - 1
+column:
+.repeat ::ROWS - 1, number
+        at_row lda, number + 1
+        at_row sta, number
+.endrepeat
+        lda #' ' | $80
+        at_row sta, ROWS - 1
+        dex
+        bmi :+
+        jmp column
+:       pla
+        tax
+        lda #ROWS - 2
+        jsr BASCALC
+        inc WINDOW_BOTTOM
+        lda LOW
+        jsr COUT1
+        dec WINDOW_BOTTOM
+        dec CURSOR_ROW
+        lda CURSOR_ROW
+        jmp BASCALC
+.endproc

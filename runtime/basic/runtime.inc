@@ -1,0 +1,97 @@
+; What the modules of the compiled-BASIC runtime share.
+;
+; A handler is entered with A = its opcode byte and PC + Y at that byte. It leaves through
+; basic_next with PC + Y at the last byte that it used. Between statements the 6502 stack holds only
+; FOR and GOSUB frames, of the interpreter's sizes, and REMSTK is the stack pointer.
+.include "basic/bytecode_format.inc"
+.include "basic/rom.inc"
+
+; Programs POKE the free bytes of the zero page, so the runtime borrows the interpreter's own.
+PC      = OLDTEXT
+ACC     = $7F           ; a whole number, a descriptor's address, or IS_REAL in the high byte
+LEFT    = OLDLIN        ; the left operand; a real one is in ARG
+SAVED_Y = $87
+ORDER   = $88           ; twice the outcome of the last comparison
+SLOT    = $89
+POINTER = INDEX
+LOW     = CHARAC        ; scratch
+
+; Whole numbers run from -32512 to 32767, which leaves this high byte free as a mark.
+IS_REAL = $80
+
+; The first byte of a stack frame.
+FRAME_BARRIER   = 0
+FRAME_REAL_FOR  = $81
+FRAME_WHOLE_FOR = $82
+FRAME_GOSUB     = $B0
+FOR_FRAME_SIZE  = 18
+
+; How an array element is wanted. The last is also the ROM's DIMFLG.
+ACCESS_READ  = 0
+ACCESS_WRITE = 1
+ACCESS_DIM   = $40
+
+; The compiler fills the table of handlers with the symbols basic_op_NUMBER that a program uses.
+.macro handler operation
+        .export .ident(.sprintf("basic_op_%d", operation))
+        .ident(.sprintf("basic_op_%d", operation)):
+.endmacro
+
+.macro operand
+        iny
+        lda (PC),y
+.endmacro
+
+; PC += Y + C, ready for Y = 0.
+.macro advance_pc
+        .local done
+        tya
+        adc PC
+        sta PC
+        bcc done
+        inc PC+1
+done:
+.endmacro
+
+; Text that makes the interpreter jump to a routine.
+.macro call_text routine
+        .byte TOKEN_CALL
+        .lobytes '0' + routine / 10000, '0' + routine / 1000 .mod 10, '0' + routine / 100 .mod 10
+        .lobytes '0' + routine / 10 .mod 10, '0' + routine .mod 10
+.endmacro
+
+; From the compiler. The tables are indexed by slot.
+.global basic_handlers, basic_program, basic_first_data, basic_pool
+.global basic_statement_buffer, basic_data_buffer
+.global basic_variable_count, basic_variable_first, basic_variable_second
+.global basic_variable_address_lo, basic_variable_address_hi, basic_variable_lo, basic_variable_hi
+.global basic_array_count, basic_array_first, basic_array_second
+.global basic_array_address_lo, basic_array_address_hi, basic_array_extent_1, basic_array_extent_2
+
+; Aliases, which the compiler points at the modules that a program needs or at basic_nothing.
+.global basic_load_unit, basic_units_start, basic_units_leave
+.global basic_paged_array, basic_paged_start, basic_paged_clear, basic_paged_leave
+
+; dispatch.s
+.global basic_next, basic_next_saved, basic_arrive, basic_enter, basic_goto, basic_goto_far
+.global basic_unit, basic_nothing
+; session.s
+.global basic_suspend, basic_continue, basic_break, basic_through_interpreter, basic_return_text
+.global basic_attach, basic_leave, basic_armed_output, basic_print_route, basic_data_position
+.global basic_statement, basic_restart_statement
+; numbers.s
+.global basic_load_real, basic_store_real, basic_load_integer, basic_store_integer, basic_negate
+.global basic_need_real, basic_arg_from_whole, basic_real_result, basic_any_result
+.global basic_need_subscript, basic_need_byte, basic_need_address, basic_truncate
+.global basic_byte_result
+; variables.s
+.global basic_load_variable, basic_store_variable, basic_find_variable, basic_make_variable
+.global basic_forget_variables, basic_forget_arrays
+; operators.s, products.s
+.global basic_need_reals, basic_multiply, basic_divide
+; arrays.s
+.global basic_subscripts
+; strings.s
+.global basic_string_result, basic_release_string, basic_copy_text, basic_text_operand
+; digits.s, output.s
+.global basic_format_number, basic_put_character, basic_put_text, basic_choose_route

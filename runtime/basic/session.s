@@ -1,0 +1,191 @@
+; Starting, stopping, and passing control to the interpreter and back.
+;
+; The interpreter comes back by executing a CALL in basic_return_text, so CONT, foreign code that
+; ends in NEWSTT and BASIC.SYSTEM's per-statement hook all work as they do for any program.
+.include "basic/runtime.inc"
+.export basic_start
+
+.data
+basic_armed_output:  .word 0    ; BASIC.SYSTEM's handler for the first character of a PRINT
+basic_print_route:   .byte 0    ; see output.s
+basic_data_position: .byte 0    ; see data.s
+resume_at:      .word 0
+forward_input:  .byte $4C       ; JMP
+next_input:     .word 0         ; the input hook under ours; its high byte is 0 when detached
+tracing:        .byte 0
+basic_statement:                ; the address and unit of the last OP_STATEMENT
+                .word 0
+                .byte 0
+
+.rodata
+collect_text:   .byte ':'       ; an empty statement counts as an assignment to BASIC.SYSTEM
+basic_return_text:
+                .byte ':'
+                call_text called_back
+                .byte 0
+
+.code
+; The bootstrap comes here from within an IF, for which BASIC.SYSTEM watches for Ctrl-D as it does
+; for PRINT. That shows the handler's address, which differs between versions.
+basic_start:
+        lda BI_OUTPUT_STEP
+        sta basic_armed_output
+        lda BI_OUTPUT_STEP+1
+        sta basic_armed_output+1
+        ldx #EMPTY_STACK
+        txs
+        stx REMSTK
+        lda #FRAME_BARRIER
+        sta STACK+1,x
+        lda BI_TRACING
+        sta tracing
+        lsr BI_TRACING
+        jsr basic_units_start
+        jsr basic_paged_start
+        lda #<basic_program
+        sta resume_at
+        lda #>basic_program
+        sta resume_at+1
+        jsr aim_at_return
+        jmp NEWSTT
+
+; Note the place after PC + Y, and make the interpreter's next statement lead back to it.
+; Clobbers: A, X
+basic_suspend:
+        sec
+        tya
+        adc PC
+        sta resume_at
+        lda PC+1
+        adc #0
+        sta resume_at+1
+aim_at_return:
+        lda #<basic_return_text
+        sta TXTPTR
+        lda #>basic_return_text
+        sta TXTPTR+1
+        rts
+
+basic_break:
+        lda PC
+        sta resume_at
+        lda PC+1
+        sta resume_at+1
+        jsr aim_at_return
+        jsr ISCNTC
+        jmp basic_continue
+
+; Let BASIC.SYSTEM see an assignment, which is when it collects strings, then go on after PC + Y.
+basic_through_interpreter:
+        jsr basic_suspend
+        lda #<collect_text
+        sta TXTPTR
+        lda #>collect_text
+        sta TXTPTR+1
+        jmp NEWSTT
+
+called_back:
+        pla
+        pla
+        lsr BI_TRACING
+; Go on where basic_suspend left off. Other code has run, and may have changed any variable.
+basic_continue:
+        tsx
+        stx REMSTK
+        jsr basic_attach
+        jsr basic_forget_variables
+        lda #DOING_ASSIGNMENT
+        sta PROMPT
+        lda resume_at
+        sta PC
+        lda resume_at+1
+        sta PC+1
+        jmp basic_arrive
+
+handler OP_STATEMENT
+        clc
+        advance_pc
+        ldy #0
+        lda PC
+        sta basic_statement
+        lda PC+1
+        sta basic_statement+1
+        lda basic_unit
+        sta basic_statement+2
+        lda tracing
+        bmi :+
+        jmp basic_next
+:       sta BI_TRACING          ; for this one statement BASIC.SYSTEM prints the line number
+        jsr basic_suspend
+        jmp NEWSTT
+
+basic_restart_statement:
+        jsr basic_forget_variables
+        lda basic_statement
+        sta PC
+        lda basic_statement+1
+        sta PC+1
+        lda basic_statement+2
+        jmp basic_enter
+
+handler OP_TRACE
+        operand
+        sta tracing
+        jmp basic_next
+
+; A program can end in the ROM, unseen, by an error or Ctrl-C. The sign of that is the ] prompt
+; asking for a key, so the runtime stands in front of BASIC.SYSTEM's input hook while it runs.
+watch_input:
+        pha
+        lda PROMPT
+        cmp #BASIC_PROMPT
+        beq @ended
+        pla
+        jmp forward_input
+@ended: txa
+        pha
+        tya
+        pha
+        jsr basic_leave
+        pla
+        tay
+        pla
+        tax
+        pla
+        jmp (KSW)
+
+; Clobbers: A, X
+basic_attach:
+        lda next_input+1
+        bne done
+        lda BI_INPUT_HOOK
+        sta next_input
+        lda BI_INPUT_HOOK+1
+        sta next_input+1
+        lda #>watch_input
+        ldx #<watch_input
+set_input_hook:
+        pha
+        lda KSW+1
+        cmp BI_INPUT_HOOK+1
+        bne :+                  ; IN# has disconnected BASIC.SYSTEM, which will put it right
+        pla
+        pha
+        sta KSW+1
+        stx KSW
+:       pla
+        sta BI_INPUT_HOOK+1
+        stx BI_INPUT_HOOK
+done:   rts
+
+; Give back all that would outlast the program. It can still go on afterwards.
+; Clobbers: A, X, Y
+basic_leave:
+        lda next_input+1
+        beq done
+        ldx next_input
+        jsr set_input_hook
+        lda #0
+        sta next_input+1
+        jsr basic_paged_leave
+        jmp basic_units_leave

@@ -1,0 +1,91 @@
+; Statements that the ROM carries out, from their text or with their argument ready.
+.include "basic/runtime.inc"
+
+RETURN_TEXT_SIZE = 8
+.assert RETURN_TEXT_SIZE + 1 <= STATEMENT_MARGIN, error
+
+.bss
+text_end:       .res 1          ; the low byte of TXTPTR once the statement is used up
+
+.code
+handler OP_ROM
+        jsr basic_text_operand
+        ldy SAVED_Y
+        txa
+        pha
+        jsr basic_suspend
+        lda #<basic_statement_buffer
+        sta TXTPTR
+        sta OLDTEXT             ; where ?REENTER goes
+        lda #>basic_statement_buffer
+        sta TXTPTR+1
+        sta OLDTEXT+1
+        lda #':'
+        sta basic_statement_buffer
+        ldy #0
+        pla
+        tax
+:       lda (POINTER),y
+        iny
+        sta basic_statement_buffer,y
+        dex
+        bne :-
+        tya
+        sec
+        adc TXTPTR
+        sta text_end
+:       lda basic_return_text,x
+        sta basic_statement_buffer+1,y
+        iny
+        inx
+        cpx #RETURN_TEXT_SIZE
+        bne :-
+
+        lda basic_statement_buffer+1
+        cmp #TOKEN_PRINT
+        beq interpret
+        cmp #TOKEN_CLEAR
+        bne :+
+        jsr basic_paged_clear
+:       jsr CHRGET
+        cmp #TOKEN_CALL
+        bne :+
+        lda #DOING_CALL
+:       sta PROMPT
+        jsr CHRGOT
+        jsr EXECUTE_STATEMENT
+        lda TXTPTR
+        cmp text_end
+        bne :+
+        jmp basic_continue
+:       cmp #<basic_statement_buffer
+        bne interpret
+        lda TXTPTR+1
+        cmp #>basic_statement_buffer
+        bne interpret
+        jmp basic_restart_statement
+interpret:
+        jmp NEWSTT
+
+handler OP_BYTE_STATEMENT
+        jsr basic_need_byte
+        lda #1 + 3              ; past the statement's own call to GETBYT
+        bne enter_statement
+
+handler OP_PLAIN_STATEMENT
+        lda #1
+enter_statement:
+        sta LOW
+        operand
+        sty SAVED_Y
+        asl
+        tay
+        clc
+        lda STATEMENT_TABLE,y
+        adc LOW
+        sta @call+1             ; patches the call
+        lda STATEMENT_TABLE+1,y
+        adc #0
+        sta @call+2
+@call:  jsr $FFFF
+        jmp basic_next_saved
