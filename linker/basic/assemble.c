@@ -1,0 +1,316 @@
+// Each routine and each run of DATA is a section that the planner may move. Functions, constants
+// and the runtime's tables stay in the root. All sections are encoded before any is written, so
+// that every label has its offset.
+#include "basic/assemble.h"
+
+#include "basic/cut.h"
+#include "basic/encode.h"
+
+enum {
+    PAGE_SIZE = 256,
+    ERROR_UNDEFINED_LINE = 90,
+    DATA_LINK_SIZE = 4,
+};
+
+typedef struct {
+    GByteArray *bytes;
+    GArray *fixups;
+} Encoded;
+
+typedef struct {
+    const Program *program;
+    Encoder encoder;
+    Object *object;
+    GArray *encoded;               // by section
+    unsigned first_function_label; // each function has one for its header and one for its code
+    unsigned root;                 // the section of the code that stays
+    unsigned longest_data;
+    Assembly result;
+} Assembler;
+
+static unsigned add_section(Assembler *assembler, const char *segment)
+{
+    unsigned section = object_add_section(assembler->object, segment);
+    g_array_set_size(assembler->encoded, section + 1);
+    return section;
+}
+
+static void export_label(Assembler *assembler, const char *name, unsigned section, unsigned offset)
+{
+    Object *object = assembler->object;
+    object_export(object, object_keep(object, name),
+                  expr_label(object->exprs, section, (int32_t)offset));
+}
+
+static void finish_section(Assembler *assembler)
+{
+    const Encoder *encoder = &assembler->encoder;
+    unsigned size = encoder->bytes->len;
+    g_array_index(assembler->encoded, Encoded, encoder->section) = (Encoded){
+        g_byte_array_append(g_byte_array_new(), encoder->bytes->data, size),
+        g_array_copy(encoder->fixups),
+    };
+    assembler->result.code_size += size;
+    if (encoder->section != assembler->root) {
+        assembler->result.movable_size += size;
+        assembler->result.largest_piece = MAX(assembler->result.largest_piece, size);
+    }
+}
+
+static void note_line(Assembler *assembler, const ListingLine *line, unsigned start)
+{
+    const Encoder *encoder = &assembler->encoder;
+    Span span = {encoder->section, start, encoder->bytes->len - start, 0};
+    if (span.size)
+        object_add_line(assembler->object, line->file, line->number, span);
+}
+
+static unsigned routine_end(const Program *program, const GArray *starts, unsigned index)
+{
+    return index + 1 < starts->len ? g_array_index(starts, unsigned, index + 1)
+                                   : program->lines->len;
+}
+
+static void give_labels_sections(Assembler *assembler, const GArray *starts)
+{
+    const Program *program = assembler->program;
+    Location *labels = assembler->encoder.labels;
+    for (unsigned routine = 0, line = 0; routine < starts->len; routine++) {
+        unsigned section = add_section(assembler, SEGMENT_INTERPRETED);
+        for (; line < routine_end(program, starts, routine); line++) {
+            labels[LABEL_FIRST_LINE + line].section = section;
+            for (unsigned i = program_line(program, line)->first;
+                 i < program_line_end(program, line); i++) {
+                if (instruction_at(program->code, i)->op == MARK_LABEL)
+                    labels[instruction_at(program->code, i)->value].section = section;
+            }
+        }
+    }
+}
+
+static void encode_routine(Assembler *assembler, unsigned first, unsigned end)
+{
+    const Program *program = assembler->program;
+    Encoder *encoder = &assembler->encoder;
+    encoder_start(encoder, encoder->labels[LABEL_FIRST_LINE + first].section);
+    g_autofree char *name =
+        g_strdup_printf("line_%u", program_line(program, first)->source->number);
+    export_label(assembler, name, encoder->section, 0);
+    for (unsigned i = first; i < end; i++) {
+        const CodeLine *line = program_line(program, i);
+        unsigned start = encoder->bytes->len;
+        encode_label(encoder, LABEL_FIRST_LINE + i);
+        encode_range(encoder, program->code, line->first, program_line_end(program, i));
+        note_line(assembler, line->source, start);
+    }
+    unsigned last = program_line_end(program, end - 1);
+    if (last == program_line(program, end - 1)->first ||
+        instruction_continues(instruction_at(program->code, last - 1))) {
+        Instruction onward = {.op = OP_GOTO, .kind = OPERAND_JUMP, .value = LABEL_FIRST_LINE + end};
+        encode_instruction(encoder, &onward);
+    }
+    finish_section(assembler);
+}
+
+static void encode_data_link(Assembler *assembler, unsigned statement)
+{
+    Encoder *encoder = &assembler->encoder;
+    encode_byte(encoder, 0);
+    if (statement < assembler->program->data->len) {
+        encode_far(encoder, assembler->program->label_count + statement);
+    } else {
+        encode_byte(encoder, 0);
+        encode_word(encoder, 0);
+    }
+}
+
+static void encode_data(Assembler *assembler, unsigned limit)
+{
+    const GArray *statements = assembler->program->data;
+    Encoder *encoder = &assembler->encoder;
+    for (unsigned i = 0; i < statements->len;) {
+        const DataStatement *first = &g_array_index(statements, DataStatement, i);
+        encoder_start(encoder, add_section(assembler, SEGMENT_INTERPRETED));
+        encoder->labels[assembler->program->label_count + i] = (Location){encoder->section, 0};
+        g_autofree char *name = g_strdup_printf("data_%u", first->source->number);
+        export_label(assembler, name, encoder->section, 0);
+        for (const ListingLine *previous = first->source; i < statements->len; i++) {
+            const DataStatement *data = &g_array_index(statements, DataStatement, i);
+            unsigned start = encoder->bytes->len;
+            unsigned size = DATA_TEXT + data->length + 1;
+            unsigned rest_of_line = (unsigned)data->source->length * (DATA_TEXT + 1) / 2;
+            if (data->source != previous &&
+                start + MAX(size, rest_of_line) + DATA_LINK_SIZE > limit)
+                break;
+            previous = data->source;
+            assembler->longest_data = MAX(assembler->longest_data, size);
+            encode_byte(encoder, size);
+            encode_word(encoder, data->source->number);
+            g_byte_array_append(encoder->bytes, data->text, data->length);
+            encode_byte(encoder, 0);
+            note_line(assembler, data->source, start);
+        }
+        encode_data_link(assembler, i);
+        finish_section(assembler);
+    }
+}
+
+static void start_root_code(Assembler *assembler, unsigned label)
+{
+    Encoder *encoder = &assembler->encoder;
+    encoder->labels[label] = (Location){assembler->root, encoder->bytes->len};
+    encoder->base = encoder->bytes->len;
+}
+
+static void export_here(Assembler *assembler, const char *name)
+{
+    export_label(assembler, name, assembler->root, assembler->encoder.bytes->len);
+}
+
+static void encode_root(Assembler *assembler)
+{
+    const GArray *functions = assembler->program->functions;
+    Encoder *encoder = &assembler->encoder;
+    encoder_start(encoder, assembler->root);
+    export_here(assembler, "basic_program");
+    encode_instruction(
+        encoder, &(Instruction){.op = OP_GOTO, .kind = OPERAND_JUMP, .value = LABEL_FIRST_LINE});
+    start_root_code(assembler, LABEL_UNDEFINED_SUBROUTINE);
+    encode_instruction(encoder, &(Instruction){.op = OP_POP});
+    start_root_code(assembler, LABEL_UNDEFINED);
+    encode_instruction(
+        encoder,
+        &(Instruction){.op = OP_ERROR, .kind = OPERAND_BYTE, .value = ERROR_UNDEFINED_LINE});
+    export_here(assembler, "basic_first_data");
+    encode_data_link(assembler, 0);
+    export_here(assembler, "basic_pool");
+    g_byte_array_append(encoder->bytes, encoder->slots->pool->data, encoder->slots->pool->len);
+
+    for (unsigned i = 0; i < functions->len; i++) {
+        const GArray *code = g_array_index(functions, Function, i).code;
+        start_root_code(assembler, assembler->first_function_label + 2 * i + 1);
+        encode_range(encoder, code, 0, code->len);
+    }
+    for (unsigned i = 0; i < functions->len; i++) {
+        const Function *function = &g_array_index(functions, Function, i);
+        start_root_code(assembler, assembler->first_function_label + 2 * i);
+        encode_byte(encoder, slots_variable(encoder->slots, function->parameter));
+        encode_fixup(encoder, FIXUP_ADDRESS, assembler->first_function_label + 2 * i + 1);
+        if (encoder->rom_calls_functions) {
+            g_byte_array_append(encoder->bytes, function->text, function->length);
+            encode_byte(encoder, 0);
+        }
+    }
+    finish_section(assembler);
+}
+
+static void write_section(Assembler *assembler, unsigned section)
+{
+    Object *object = assembler->object;
+    Encoded encoded = g_array_index(assembler->encoded, Encoded, section);
+    g_autoptr(GByteArray) bytes = encoded.bytes;
+    g_autoptr(GArray) fixups = encoded.fixups;
+    unsigned done = 0;
+    for (unsigned i = 0; i < fixups->len; i++) {
+        Fixup fixup = g_array_index(fixups, Fixup, i);
+        unsigned label = fixup.kind == FIXUP_FUNCTION
+                             ? assembler->first_function_label + 2 * fixup.target
+                             : fixup.target;
+        Location target = assembler->encoder.labels[label];
+        ExprId value = expr_label(object->exprs, target.section, (int32_t)target.offset);
+        unsigned width = fixup.kind == FIXUP_UNIT ? 1 : 2;
+        if (fixup.offset > done)
+            object_put_bytes(object, section, bytes->data + done, fixup.offset - done);
+        object_put_expr(object, section,
+                        width == 1 ? expr_unary(object->exprs, EXPR_BANK, value) : value, width);
+        done = fixup.offset + width;
+    }
+    if (bytes->len > done)
+        object_put_bytes(object, section, bytes->data + done, bytes->len - done);
+}
+
+// Naming only the handlers in use leaves the others' modules out of the link.
+static void write_handlers(Assembler *assembler)
+{
+    Object *object = assembler->object;
+    const bool *used = assembler->encoder.used;
+    unsigned section = object_add_section(object, "HANDLERS");
+    object_section(object, section)->alignment = PAGE_SIZE;
+    export_label(assembler, "basic_handlers", section, 0);
+    unsigned count = OP_COUNT;
+    while (!used[count - 1])
+        count--;
+    for (unsigned op = 0; op < count; op++) {
+        g_autofree char *name = g_strdup_printf("basic_op_%u", op);
+        if (used[op])
+            object_put_expr(object, section, object_import(object, object_keep(object, name)), 2);
+        else
+            object_put_zeros(object, section, 2);
+    }
+}
+
+static void reserve(Assembler *assembler, unsigned section, const char *name, unsigned size)
+{
+    export_label(assembler, name, section, object_section_size(assembler->object, section));
+    object_put_zeros(assembler->object, section, MAX(size, 1));
+}
+
+static void write_slots(Assembler *assembler, const char *kind, const SlotTable *table,
+                        const char *const contents[2])
+{
+    Object *object = assembler->object;
+    unsigned count = table->names->len;
+    unsigned section = object_add_section(object, "DATA");
+    const char *const columns[] = {"count",      "first",     "second",   "address_lo",
+                                   "address_hi", contents[0], contents[1]};
+    for (unsigned column = 0; column < G_N_ELEMENTS(columns); column++) {
+        g_autofree char *name = g_strdup_printf("basic_%s_%s", kind, columns[column]);
+        export_label(assembler, name, section, object_section_size(object, section));
+        for (unsigned slot = 0; slot < (column ? count : 1); slot++) {
+            Name variable = g_array_index(table->names, Name, slot);
+            unsigned values[G_N_ELEMENTS(columns)] = {count, variable >> 8, variable};
+            object_put_byte(object, section, (uint8_t)values[column]);
+        }
+    }
+}
+
+static void write_tables(Assembler *assembler)
+{
+    const Slots *slots = assembler->encoder.slots;
+    write_handlers(assembler);
+    write_slots(assembler, "variable", &slots->variables, (const char *const[]){"lo", "hi"});
+    write_slots(assembler, "array", &slots->arrays, (const char *const[]){"extent_1", "extent_2"});
+    unsigned buffers = object_add_section(assembler->object, "BSS");
+    reserve(assembler, buffers, "basic_statement_buffer",
+            assembler->encoder.longest_statement + STATEMENT_MARGIN);
+    reserve(assembler, buffers, "basic_data_buffer", assembler->longest_data);
+}
+
+Assembly assemble_program(const Program *program, const Slots *slots, unsigned routine_limit)
+{
+    g_autoptr(GArray) encoded = g_array_new(false, true, sizeof(Encoded));
+    Assembler assembler = {
+        .program = program,
+        .object = object_new("program.o"),
+        .encoded = encoded,
+        .first_function_label = program->label_count + program->data->len,
+    };
+    encoder_init(&assembler.encoder, slots,
+                 assembler.first_function_label + 2 * program->functions->len);
+    assembler.root = add_section(&assembler, "RODATA");
+
+    g_autoptr(GArray) starts = cut_routines(program, slots, routine_limit);
+    give_labels_sections(&assembler, starts);
+    for (unsigned i = 0; i < starts->len; i++)
+        encode_routine(&assembler, g_array_index(starts, unsigned, i),
+                       routine_end(program, starts, i));
+    encode_data(&assembler, routine_limit);
+    encode_root(&assembler);
+    for (unsigned section = 0; section < encoded->len; section++)
+        write_section(&assembler, section);
+    write_tables(&assembler);
+
+    encoder_clear(&assembler.encoder);
+    assembler.result.object = assembler.object;
+    return assembler.result;
+}

@@ -1,0 +1,105 @@
+// Each boundary between lines costs the short jumps and loops that span it, and falling through
+// it. A routine ends at the cheapest boundary that leaves it a fair size, so loops stay whole and
+// subroutines stand alone.
+#include "basic/cut.h"
+
+#include "basic/encode.h"
+
+enum {
+    COST_OF_FALLING = 2,
+    COST_OF_FORWARD_JUMP = 1,
+    COST_OF_LOOP = 6,
+    SMALLEST_SHARE = 4, // a routine is at least this fraction of the limit
+    // A jump on to the next routine, and a rebase that measuring lines alone does not see.
+    ROUTINE_OVERHEAD = 5,
+};
+
+bool instruction_continues(const Instruction *instruction)
+{
+    unsigned op = instruction->op;
+    return op != OP_GOTO && op != OP_RETURN && op != OP_RESUME && op != OP_ERROR;
+}
+
+// The offset of each line, and of the end, if every jump were far.
+static unsigned *measure_lines(const Program *program, const Slots *slots)
+{
+    unsigned *offsets = g_new(unsigned, program->lines->len + 1);
+    g_auto(Encoder) encoder;
+    encoder_init(&encoder, slots, program->label_count);
+    for (unsigned i = 0; i < program->lines->len; i++) {
+        offsets[i] = encoder.bytes->len;
+        encode_range(&encoder, program->code, program_line(program, i)->first,
+                     program_line_end(program, i));
+    }
+    offsets[program->lines->len] = encoder.bytes->len;
+    return offsets;
+}
+
+typedef struct {
+    const unsigned *offsets;
+    unsigned limit;
+    int *steps; // differences of the cost from one boundary to the next
+} Costs;
+
+static void span(Costs *costs, unsigned first, unsigned last, int cost)
+{
+    if (costs->offsets[last] - costs->offsets[first] > costs->limit)
+        return;
+    costs->steps[first + 1] += cost;
+    costs->steps[last + 1] -= cost;
+}
+
+// The cost of starting a routine at each line.
+static int *boundary_costs(const Program *program, const unsigned *offsets, unsigned limit)
+{
+    unsigned count = program->lines->len;
+    Costs costs = {offsets, limit, g_new0(int, count + 2)};
+    g_autoptr(GArray) loops = g_array_new(false, false, sizeof(unsigned));
+    bool falls = true;
+    for (unsigned line = 0; line < count; line++) {
+        if (line && falls) {
+            costs.steps[line] += COST_OF_FALLING;
+            costs.steps[line + 1] -= COST_OF_FALLING;
+        }
+        for (unsigned i = program_line(program, line)->first; i < program_line_end(program, line);
+             i++) {
+            const Instruction *instruction = instruction_at(program->code, i);
+            unsigned op = instruction->op;
+            unsigned target = instruction->value - LABEL_FIRST_LINE;
+            falls = instruction_continues(instruction);
+            if (op == OP_FOR || op == OP_FOR_STEP) {
+                g_array_append_val(loops, line);
+            } else if ((op == OP_NEXT || op == OP_NEXT_VARIABLE) && loops->len) {
+                span(&costs, g_array_index(loops, unsigned, loops->len - 1), line, COST_OF_LOOP);
+                g_array_set_size(loops, loops->len - 1);
+            } else if (instruction->kind == OPERAND_JUMP && op != OP_GOSUB && target < count) {
+                span(&costs, MIN(line, target), MAX(line, target),
+                     target < line ? COST_OF_LOOP : COST_OF_FORWARD_JUMP);
+            }
+        }
+    }
+    for (unsigned line = 1; line < count; line++)
+        costs.steps[line] += costs.steps[line - 1];
+    return costs.steps;
+}
+
+GArray *cut_routines(const Program *program, const Slots *slots, unsigned limit)
+{
+    unsigned count = program->lines->len;
+    g_autofree unsigned *offsets = measure_lines(program, slots);
+    g_autofree int *costs = boundary_costs(program, offsets, limit);
+    unsigned room = limit - MIN(limit, ROUTINE_OVERHEAD + limit / REBASE_REACH);
+    GArray *starts = g_array_new(false, false, sizeof(unsigned));
+    for (unsigned start = 0; start < count;) {
+        g_array_append_val(starts, start);
+        if (offsets[count] - offsets[start] <= room)
+            break;
+        unsigned best = start + 1;
+        for (unsigned end = best; end < count && offsets[end] - offsets[start] <= room; end++) {
+            if (offsets[best] - offsets[start] < room / SMALLEST_SHARE || costs[end] <= costs[best])
+                best = end;
+        }
+        start = best;
+    }
+    return starts;
+}

@@ -1,0 +1,73 @@
+#include "basic/image.h"
+
+#include "basic/listing.h"
+#include "generated/image_format.h"
+#include "support/files.h"
+
+#include <string.h>
+
+enum {
+    LARGEST_STARTER = 1024
+};
+
+static void append_word(GByteArray *bytes, size_t word)
+{
+    uint8_t little[] = {(uint8_t)word, (uint8_t)(word >> 8)};
+    g_byte_array_append(bytes, little, sizeof little);
+}
+
+// One of the runtime's start-up programs, with the name of the file that it leads to.
+static GBytes *starter(const char *binary, const char *next_file, Diagnostics *diag)
+{
+    g_autofree char *path = share_path(binary);
+    GBytes *code = file_read(path, LARGEST_STARTER, diag);
+    if (!code)
+        return NULL;
+    GByteArray *bytes = g_bytes_unref_to_array(code);
+    uint8_t length = (uint8_t)strlen(next_file);
+    g_byte_array_append(bytes, &length, 1);
+    return g_byte_array_free_to_bytes(
+        g_byte_array_append(bytes, (const uint8_t *)next_file, length));
+}
+
+static GBytes *root_file(const Root *root)
+{
+    uint8_t header[ROOT_HEADER_SIZE] = {
+        [ROOT_VERSION_AT] = ROOT_VERSION,
+        [ROOT_ENTRY_AT] = (uint8_t)root->entry,
+        [ROOT_ENTRY_AT + 1] = (uint8_t)(root->entry >> 8),
+        [ROOT_VARIABLES_AT] = (uint8_t)root->variables_start,
+        [ROOT_VARIABLES_AT + 1] = (uint8_t)(root->variables_start >> 8),
+        [ROOT_TOP_PAGE_AT] = (uint8_t)(root->variables_end >> 8),
+    };
+    GByteArray *bytes = g_byte_array_append(g_byte_array_new(), header, sizeof header);
+    for (size_t i = 0; i < root->piece_count; i++) {
+        size_t size = 0;
+        const uint8_t *data = g_bytes_get_data(root->pieces[i].bytes, &size);
+        if (size == 0)
+            continue;
+        append_word(bytes, root->pieces[i].address);
+        append_word(bytes, size);
+        g_byte_array_append(bytes, data, (unsigned)size);
+    }
+    append_word(bytes, 0);
+    append_word(bytes, 0);
+    return g_byte_array_free_to_bytes(bytes);
+}
+
+bool image_add_files(const char *name, const Root *root, GPtrArray *files, Diagnostics *diag)
+{
+    g_autofree char *system_name = g_strconcat(name, ".SYSTEM", NULL);
+    g_autofree char *root_name = g_strconcat(name, ".RUN", NULL);
+    g_autoptr(GBytes) launcher = starter("lib/basic-launcher.bin", name, diag);
+    g_autoptr(GBytes) bootstrap = starter("lib/basic-bootstrap.bin", root_name, diag);
+    g_autoptr(GBytes) pieces = root_file(root);
+    if (!launcher || !bootstrap)
+        return false;
+    g_ptr_array_add(files,
+                    prodos_file_new(system_name, PRODOS_TYPE_SYS, PRODOS_SYSTEM_ADDRESS, launcher));
+    g_ptr_array_add(files,
+                    prodos_file_new(name, PRODOS_TYPE_BAS, LISTING_START_ADDRESS, bootstrap));
+    g_ptr_array_add(files, prodos_file_new(root_name, PRODOS_TYPE_BIN, 0, pieces));
+    return true;
+}

@@ -1,0 +1,20 @@
+// The files that start a compiled program: see runtime/basic/image_format.inc.
+#pragma once
+
+#include "disk/prodos.h"
+
+typedef struct {
+    unsigned address;
+    GBytes *bytes;
+} RootPiece;
+
+typedef struct {
+    unsigned entry;
+    unsigned variables_start;
+    unsigned variables_end; // BASIC.SYSTEM's buffer follows
+    const RootPiece *pieces;
+    size_t piece_count;
+} Root;
+
+// Appends NAME.SYSTEM, NAME and NAME.RUN to a list of ProdosFiles.
+bool image_add_files(const char *name, const Root *root, GPtrArray *files, Diagnostics *diag);

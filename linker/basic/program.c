@@ -1,0 +1,145 @@
+// Compiles a listing line by line.
+#include "basic/parser.h"
+
+#include <string.h>
+
+static bool has_token(const ListingLine *line, size_t from, size_t to, uint8_t token)
+{
+    for (size_t i = from; i < to; i++) {
+        if (line->tokens[i] == token && token_place(line->tokens, i) == PLACE_CODE)
+            return true;
+    }
+    return false;
+}
+
+static bool listing_has_token(const Listing *listing, uint8_t token)
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        if (has_token(&listing->lines[i], 0, listing->lines[i].length, token))
+            return true;
+    }
+    return false;
+}
+
+// PEEK(131) and PEEK(132) give the address of the last variable that the interpreter looked up.
+static bool peeks_at_variable_pointer(const ListingLine *line)
+{
+    static const char peek[] = {(char)TOKEN_PEEK, '(', '1', '3', '1', ')', 0};
+    return strstr((const char *)line->tokens, peek);
+}
+
+// READ finds DATA only at the very start of a statement.
+static void collect_data(Program *program, const ListingLine *line)
+{
+    for (size_t start = 0; start < line->length;) {
+        size_t end = statement_end(line->tokens, start);
+        if (line->tokens[start] == TOKEN_DATA) {
+            DataStatement data = {line, line->tokens + start + 1, (unsigned)(end - start - 1)};
+            g_array_append_val(program->data, data);
+        }
+        start = end + 1;
+    }
+}
+
+static void compile_line(Parser *parser, const ListingLine *line)
+{
+    CodeLine entry = {line, parser->code->len};
+    g_array_append_val(parser->program->lines, entry);
+    parser->line = line;
+    parser->offset = 0;
+    parser->end_of_line = 0;
+    parser->watches_variables = peeks_at_variable_pointer(line);
+    emit_operand(parser, OP_LINE, OPERAND_WORD, line->number);
+    do {
+        size_t end = statement_end(line->tokens, parser->offset);
+        if (parser->marks_statements || has_token(line, parser->offset, end, TOKEN_INPUT))
+            emit(parser, OP_STATEMENT);
+    } while (compile_statement(parser) && accept_token(parser, ':'));
+    if (emitted_alone(parser, entry.first))
+        g_array_set_size(parser->code, entry.first);
+    if (parser->end_of_line)
+        emit_operand(parser, MARK_LABEL, OPERAND_NONE, parser->end_of_line);
+    collect_data(parser->program, line);
+}
+
+// Running off the end is an END, as often as the user types CONT.
+static void compile_end(Parser *parser)
+{
+    static const uint8_t end[] = {TOKEN_END};
+    unsigned label = new_label(parser);
+    emit_operand(parser, MARK_LABEL, OPERAND_NONE, label);
+    *emit(parser, OP_ROM) =
+        (Instruction){.op = OP_ROM, .kind = OPERAND_TEXT, .value = sizeof end, .text = end};
+    emit_operand(parser, OP_GOTO, OPERAND_JUMP, label);
+}
+
+// A line that is entered only from the one before need not repeat the high byte of its number.
+static void shorten_line_numbers(Program *program)
+{
+    g_autofree bool *is_target = g_new0(bool, program->label_count);
+    for (unsigned i = 0; i < program->code->len; i++) {
+        const Instruction *instruction = instruction_at(program->code, i);
+        if (instruction->kind == OPERAND_JUMP || instruction->kind == OPERAND_FAR)
+            is_target[instruction->value] = true;
+    }
+    int known_high_byte = -1;
+    for (unsigned i = 0; i < program->lines->len; i++) {
+        const CodeLine *line = program_line(program, i);
+        if (is_target[LABEL_FIRST_LINE + i])
+            known_high_byte = -1;
+        if (line->first == program_line_end(program, i))
+            continue;
+        Instruction *first = instruction_at(program->code, line->first);
+        if (first->op != OP_LINE)
+            continue;
+        if (known_high_byte == line->source->number >> 8)
+            *first = (Instruction){
+                .op = OP_LINE_LOW, .kind = OPERAND_BYTE, .value = line->source->number & 0xFF};
+        known_high_byte = line->source->number >> 8;
+    }
+}
+
+static void clear_function(void *function)
+{
+    g_array_unref(((Function *)function)->code);
+}
+
+Program *program_compile(const Listing *listing, Diagnostics *diag)
+{
+    if (listing->count == 0) {
+        diag_error(diag, "the program has no lines");
+        return NULL;
+    }
+    g_autoptr(Program) program = g_new0(Program, 1);
+    program->listing = listing;
+    program->code = g_array_new(false, false, sizeof(Instruction));
+    program->lines = g_array_new(false, false, sizeof(CodeLine));
+    program->functions = g_array_new(false, false, sizeof(Function));
+    g_array_set_clear_func(program->functions, clear_function);
+    program->data = g_array_new(false, false, sizeof(DataStatement));
+    program->label_count = LABEL_FIRST_LINE + (unsigned)listing->count;
+
+    unsigned errors = diag->errors;
+    Parser parser = {
+        .program = program,
+        .diag = diag,
+        .code = program->code,
+        .fault = FAULT_NONE,
+        .marks_statements =
+            listing_has_token(listing, TOKEN_RESUME) || listing_has_token(listing, TOKEN_TRACE),
+    };
+    for (size_t i = 0; i < listing->count; i++)
+        compile_line(&parser, &listing->lines[i]);
+    compile_end(&parser);
+    shorten_line_numbers(program);
+    return diag->errors == errors ? g_steal_pointer(&program) : NULL;
+}
+
+void program_free(Program *program)
+{
+    g_array_unref(program->code);
+    g_array_unref(program->lines);
+    g_array_unref(program->functions);
+    g_array_unref(program->data);
+    g_free(program);
+}
