@@ -1,0 +1,16 @@
+# Each target_NAME.c is the libFuzzer program fuzz_NAME. Other builds only compile them, so that
+# they keep up with the parsers.
+file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} target_*.c)
+if(OVL65_FUZZ)
+  add_custom_target(fuzzers)
+  foreach(source ${targets})
+    string(REGEX REPLACE "target_(.*)\\.c" "fuzz_\\1" program ${source})
+    add_executable(${program} ${source})
+    target_link_libraries(${program} PRIVATE ovl65_host)
+    target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${program})
+  endforeach()
+else()
+  add_library(fuzz_targets OBJECT ${targets})
+  target_link_libraries(fuzz_targets PRIVATE ovl65_host)
+endif()

@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# seeds.sh FOLDER: makes small, valid inputs for each fuzz target in FOLDER/TARGET, with cc65 and
+# the ovl65 on the PATH.
+set -euo pipefail
+top=$(cd "$(dirname "$0")/../.." && pwd)
+mkdir -p "$1"/{applesingle,csv,image,library,listing,object}
+seeds=$(cd "$1" && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+cat >calls.c <<'C'
+#include <stdio.h>
+static const char *const words[] = {"one", "two"};
+int total;
+static int twice(int n) { static int calls; return ++calls + 2 * n; }
+int apply(int (*f)(int), int n) { return n ? apply(f, n - 1) + f(n) : 0; }
+void show(int n) { switch (n) { case 0: puts(words[0]); break; default: puts(words[1]); } }
+int main(void) { total = apply(twice, 3); show(total); return 0; }
+C
+cat >parts.s <<'S'
+        .import _puts
+        .export start, table, width
+        .constructor start, 9
+        .interruptor tick
+width = 3
+        .zeropage
+cell:   .res 2
+        .segment "OVERLAY1"
+.proc tick
+        lda #<(table + width)
+        bne :+
+        jsr start
+:       jmp (cell)
+.endproc
+        .code
+start:  jmp _puts
+        .assert >start = >(start + 2), warning, "crosses a page"
+        .rodata
+        .align 2
+table:  .word tick - 1, .bankbyte(tick)
+S
+cl65 -t apple2 -O -c -o "$seeds/object/plain.o" calls.c
+cl65 -t apple2 -g -c -o "$seeds/object/debug.o" calls.c
+ca65 -t apple2 -g -o "$seeds/object/parts.o" parts.s
+rm -f "$seeds"/library/{one,two}.lib
+ar65 a "$seeds/library/one.lib" "$seeds/object/parts.o"
+ar65 a "$seeds/library/two.lib" "$seeds/object/parts.o" "$seeds/object/plain.o"
+
+for listing in "$top"/samples/*/*.bas; do
+    rm -f part.*
+    split -l 12 "$listing" part.
+    for part in part.*; do
+        cp "$part" "$seeds/listing/$(basename "$listing" .bas).${part#part.}"
+    done
+done
+
+mkdir -p files/sub/deeper files/many
+echo 'A line of text' >files/sub/note.txt
+head -c 1200 "$top/CMakeLists.txt" >'files/sub/deeper/SAPLING#062000'
+truncate -s 140000 'files/TREE#060000'
+echo end >>'files/TREE#060000'
+touch files/many/f{1..13}
+head -n 12 "$top/samples/grid/grid.bas" >files/grid.bas
+ovl65 disk create "$seeds/image/nested.po" --disk-size 16K files/sub files/grid.bas
+ovl65 disk create "$seeds/image/tree.2mg" --disk-size 8K 'files/TREE#060000'
+ovl65 disk create "$seeds/image/many.po" --disk-size 14K files/many
+ovl65 disk extract "$seeds/image/nested.po" --plain -o "$seeds/listing" GRID
+ovl65 disk extract "$seeds/image/nested.po" --applesingle -o "$seeds/applesingle" GRID
+ovl65 disk extract "$seeds/image/many.po" --applesingle -o empty MANY/F1
+cp empty/MANY/F1.as "$seeds/applesingle"
+
+printf 'A(1,2)\n1,-2.5,3e10\n"4",.5,1.7E+38\n' >"$seeds/csv/reals"
+printf 'N%%(2)\nCounts\n\n-32767\n0\n12\n' >"$seeds/csv/integers"
+printf 'B(1,0,1)\nleft;right\n1,5;2\n3;4,25\n' >"$seeds/csv/semicolons"
+printf 'T(0,1)\n1\t2\n' >"$seeds/csv/tabs"

@@ -1,0 +1,27 @@
+// A listing, as text or tokenized, goes through the checker and the whole compiler.
+
+#include "basic/assemble.h"
+#include "basic/check.h"
+#include "fuzz.h"
+
+enum {
+    ROUTINE_LIMIT = 256,
+};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Diagnostics *diag = fuzz_diagnostics();
+    g_autoptr(Listing) listing = listing_new();
+    if (!fuzz_accepted(listing_add(listing, "a.bas", data, size, diag), diag))
+        return 0;
+    g_autoptr(GBytes) tokenized = listing_program(listing, diag);
+    if (!fuzz_accepted(tokenized, diag) || !fuzz_accepted(listing_check(listing, diag), diag))
+        return 0;
+    g_autoptr(Program) program = program_compile(listing, diag);
+    g_autoptr(Slots) slots = program ? slots_assign(program, diag) : NULL;
+    if (!fuzz_accepted(slots, diag))
+        return 0;
+    g_autoptr(Object) object = assemble_program(program, slots, ROUTINE_LIMIT).object;
+    g_bytes_unref(object_write(object));
+    return 0;
+}
