@@ -1,0 +1,23 @@
+// The passes from objects to files, the same for every front end.
+#pragma once
+
+#include "cli/link_options.h"
+#include "graph/far_data.h"
+
+typedef struct {
+    const char *template;  // in share/ovl65/overlays
+    const char *entry;     // as in GraphOptions
+    const char *heap_use;  // what the map calls the free memory: "heap", "variables"
+    const FarOptions *far; // may be NULL
+    // Adds the program and its runtime libraries, but not "core". Called afresh for each attempt:
+    // first with everything in the root, then with overlays. It may adjust the memory map.
+    bool (*load)(void *context, Inputs *inputs, bool overlaid, MemoryMap *memory,
+                 Diagnostics *diag);
+    // Appends NAME.SYSTEM and the root's files to a list of ProdosFiles.
+    bool (*add_root_files)(void *context, const Linked *linked, const char *name, GPtrArray *files,
+                           Diagnostics *diag);
+    void *context;
+} Client;
+
+// Writes the program, NAME.map and the other host files, and the disk; or, on failure, nothing.
+bool link_program(const Client *client, const LinkOptions *options, Diagnostics *diag);

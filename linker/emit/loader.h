@@ -1,0 +1,30 @@
+// The host's side of the resident loader: which parts a program gets, its tables, and the group
+// files.
+#pragma once
+
+#include "disk/prodos.h"
+#include "emit/linked.h"
+
+// Zero-initialised, it asks for the defaults.
+typedef struct {
+    bool compress;
+} LoaderOptions;
+
+// Give it to g_option_context_add_group.
+GOptionGroup *loader_options_group(LoaderOptions *options);
+
+typedef struct {
+    const LoaderOptions *options;
+    const MemoryMap *memory;
+    Device device;
+    const char *name; // NAME
+    bool overlaid;    // otherwise only what stands in for the loader's calls
+} LoaderRequest;
+
+// Adds the loader to resolved inputs, and resolves them again. Sets the table sizes in `plan`.
+bool loader_add(Inputs *inputs, const LoaderRequest *request, PlanOptions *plan, Diagnostics *diag);
+// Room for the tables, in segment DATA, and the constants that depend on the plan; or NULL.
+Object *loader_tables(const Plan *plan, const LoaderRequest *request);
+// Stamps and packs the units, fills in the root's tables, and appends NAME.000, ... to a list of
+// ProdosFiles.
+void loader_add_group_files(Linked *linked, const LoaderRequest *request, GPtrArray *files);

@@ -1,0 +1,158 @@
+// The program as pieces, the references between them, and what may move.
+//
+// Every section is cut into pieces: C code at its functions, C data at its objects where that is
+// safe, assembly not at all unless it is declared. A piece of code is a routine.
+#pragma once
+
+#include "object/inputs.h"
+
+// Each section of a segment whose name begins so is one declared group.
+#define SEGMENT_DECLARED_PREFIX "OVLGROUP"
+
+// The loader's routine that makes any unit resident. Its callers may be evicted.
+#define SYMBOL_REQUIRE "ovl_require"
+
+#define NO_PIECE UINT32_MAX
+
+typedef enum {
+    PIECE_DATA,
+    PIECE_CODE,
+    PIECE_INTERPRETED, // see SEGMENT_INTERPRETED
+} PieceKind;
+
+typedef struct {
+    const char *name; // unique and without blanks: "parse", "parser.o:helper" or "parse+2048"
+    const Module *module;
+    const char *segment;
+    uint32_t section;
+    uint32_t offset;
+    uint32_t size;
+    PieceKind kind;
+    uint32_t first_reference; // its own are a run of Graph.references, in order of address
+    uint32_t reference_count;
+
+    const char *pinned;      // why it stays in the root; NULL if it may move
+    uint32_t declared_group; // from 1; 0 if it is the planner's to place
+    uint32_t declared_unit;  // the same for all pieces that are declared to be one unit
+    uint32_t owner;          // the routine that this constant may travel with, or NO_PIECE
+    uint32_t carried;        // bytes of the constants that may travel with this routine
+    uint32_t component;      // shared by the pieces of a cycle of calls
+
+    bool live;
+    bool compiled; // from C, so all of it is understood
+    bool written;
+    bool address_taken;
+    bool jumps_indirectly;
+    bool runs_with_rom; // so it cannot lie in the language card
+} Piece;
+
+typedef enum {
+    REFERENCE_CALL,
+    REFERENCE_JUMP,
+    REFERENCE_BRANCH,
+    REFERENCE_READ,
+    REFERENCE_WRITE,
+    REFERENCE_ADDRESS,
+} ReferenceKind;
+
+// One term of one expression.
+typedef struct {
+    ReferenceKind kind;
+    uint32_t from;
+    uint32_t site;   // of the expression, in `from`
+    uint32_t target; // NO_PIECE for a constant, or a name that is defined later
+    int32_t offset;  // of the label, in `target`
+    int32_t addend;
+    uint32_t import;  // index + 1 in the module's imports, or 0 for a label of its own
+    float frequency;  // a guess at how often it is executed each time `from` is
+    bool to_code;     // the label begins an instruction
+    bool uncertain;   // these bytes look like the instruction, but may be data
+    bool no_return;   // to exit or longjmp
+    bool true_return; // the callee reads its return address
+    bool returns_twice;
+} Reference;
+
+typedef struct {
+    const char *entry; // NULL: the first byte of STARTUP, or else of the first code
+    GStrv roots;       // more symbols to keep
+    GStrv pins;        // --pin
+    bool split_large;  // cut long functions into parts, where no branch crosses
+} GraphOptions;
+
+typedef struct {
+    Inputs *inputs;
+    GArray *pieces;     // Piece, in order of module, section and offset
+    GArray *references; // Reference
+    GPtrArray *callees; // for each piece a GArray of pieces; one more stands for "any pointer"
+    GArray *call_order; // those nodes, callees first, each cycle together
+    bool *module_live;
+    uint32_t entry; // piece
+    int32_t entry_offset;
+    uint32_t loader; // the piece that defines SYMBOL_REQUIRE, or NO_PIECE
+    uint32_t declared_groups;
+    bool switches_banks; // the program works the language card itself
+
+    uint32_t *first_section; // by module, in first_piece
+    uint32_t *first_piece;   // by section
+    GHashTable *by_name;     // piece name -> index + 1
+    GHashTable *used_names;  // symbols that live code needs
+    GStringChunk *text;
+} Graph;
+
+// The inputs must be resolved, and outlive the graph.
+Graph *graph_from_objects(Inputs *inputs, const GraphOptions *options, Diagnostics *diag);
+void graph_free(Graph *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
+
+static inline Piece *graph_piece(const Graph *graph, uint32_t index)
+{
+    return &g_array_index(graph->pieces, Piece, index);
+}
+
+static inline Reference *graph_reference(const Graph *graph, uint32_t index)
+{
+    return &g_array_index(graph->references, Reference, index);
+}
+
+static inline const GArray *graph_callees(const Graph *graph, uint32_t node)
+{
+    return g_ptr_array_index(graph->callees, node);
+}
+
+// The node in `callees` that calls every routine whose address is taken.
+static inline uint32_t graph_pointer_node(const Graph *graph)
+{
+    return graph->pieces->len;
+}
+
+static inline bool piece_is_movable(const Piece *piece)
+{
+    return piece->live && piece->kind != PIECE_DATA && !piece->pinned;
+}
+
+static inline bool reference_enters(const Reference *reference)
+{
+    return reference->kind <= REFERENCE_BRANCH && reference->target != NO_PIECE;
+}
+
+// A place in a piece.
+typedef struct {
+    uint32_t piece;
+    int32_t offset;
+    int32_t addend;
+} Place;
+
+// The piece that holds the byte; for the section's end, the last one.
+uint32_t graph_piece_at(const Graph *graph, const Module *module, uint32_t section,
+                        uint32_t offset);
+// Where a term of the module leads, through any aliases. The piece is NO_PIECE if that is no label.
+Place graph_resolve(const Graph *graph, const Module *module, Term term);
+Place graph_find_symbol(const Graph *graph, const char *symbol);
+// By a name that the map shows, or a symbol of the routine as C or ca65 spells it; or NO_PIECE.
+uint32_t graph_find_piece(const Graph *graph, const char *name);
+bool graph_uses(const Graph *graph, const char *symbol);
+
+// "parser.c:210", or without -g "parser.o".
+char *piece_source(const Piece *piece);
+// "'parse' (parser.c:210)"
+char *piece_describe(const Piece *piece);

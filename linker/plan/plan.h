@@ -1,0 +1,146 @@
+// Where every piece goes: groups, units and the root, and how each call gets there.
+//
+// A unit is its pieces, then an image of its slots, then a stamp. A slot is three resident bytes
+// that hold `jsr ovl_miss` while the unit is out, and what the image says while it is in.
+#pragma once
+
+#include "graph/graph.h"
+#include "plan/memory.h"
+#include "plan/profile.h"
+
+// A section of this segment begins a page: the loader's ProDOS buffer.
+#define SEGMENT_BUFFER "OVLBUFFER"
+
+enum {
+    SLOT_SIZE = 3,
+    THUNK_SIZE = 6,
+    STAMP_SIZE = 2,
+    MOST_UNITS = 254,
+    MOST_SLOTS = 85, // of one unit
+    MOST_GROUPS = 100,
+};
+
+// What reloads are expected to come from.
+typedef enum {
+    DEVICE_ANY,
+    DEVICE_AUX,
+    DEVICE_DISK,
+    DEVICE_FLOPPY,
+} Device;
+
+typedef struct {
+    MemoryMap memory;
+    unsigned area_size; // of the automatic group; 0 lets the planner choose
+    bool unit_per_routine;
+    Device device;
+    const char *plan_path;
+    const Profile *profile;
+    unsigned table_bytes_per_unit; // that the loader's tables add to the root
+    unsigned table_bytes;
+} PlanOptions;
+
+typedef struct {
+    unsigned address;
+    unsigned size;
+    bool declared;
+} Group;
+
+typedef struct {
+    unsigned group;
+    unsigned offset; // in the group's area
+    unsigned address;
+    unsigned size;  // slots and stamp included
+    GArray *pieces; // uint32_t
+    uint32_t first_slot;
+    uint32_t slot_count;
+} Unit;
+
+typedef enum {
+    SLOT_ENTRY,  // jmp to a routine: its stub, and its address as the program sees it
+    SLOT_RETURN, // rts, for the unit's thunks
+    SLOT_CALL,   // the jsr of one call site, which jumps here
+    SLOT_RESUME, // the next slot: jmp back to that site
+} SlotKind;
+
+typedef struct {
+    SlotKind kind;
+    Place place;        // of an entry
+    uint32_t reference; // of a call or resume
+} Slot;
+
+// jsr to the callee, then jmp to the calling unit's return slot.
+typedef struct {
+    uint32_t reference; // the first that uses it
+    uint32_t return_slot;
+} Thunk;
+
+#define NO_SLOT UINT32_MAX
+
+typedef struct {
+    uint32_t stub;  // the slot that stands for the target, or NO_SLOT
+    uint32_t site;  // its SLOT_CALL, or NO_SLOT
+    uint32_t thunk; // index + 1, or 0
+} Route;
+
+// A run of memory that holds part of the root.
+typedef struct {
+    Range range; // without the areas and the buffer
+    unsigned used;
+} Region;
+
+enum {
+    REGION_MAIN, // has the start-up code and the ordinary segments, the heap and the stack
+    REGION_CARD, // the language card; may be empty
+    REGION_SIDE, // and later ones: cut off from the main region by a reserved range
+};
+
+typedef struct {
+    const Graph *graph;
+    const PlanOptions *options;
+    GArray *groups;      // Group; the first has file NAME.000
+    GArray *units;       // Unit; the first stands for the root, so an index is a unit's number
+    uint8_t *unit_of;    // by piece
+    uint8_t *region_of;  // by piece, for those in the root
+    const char **reason; // by piece: why the planner put it there, or NULL
+    GArray *slots;       // Slot, in order of unit
+    GArray *thunks;      // Thunk
+    Route *routes;       // by reference
+    GArray *regions;     // Region
+    unsigned buffer;     // address of SEGMENT_BUFFER
+    unsigned heap;       // that was set aside
+} Plan;
+
+// Everything in the root; NULL, with no message, if that does not fit.
+Plan *plan_flat(const Graph *graph, const PlanOptions *options);
+// The options must outlive the plan.
+Plan *plan_build(const Graph *graph, const PlanOptions *options, Diagnostics *diag);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+static inline Unit *plan_unit(const Plan *plan, unsigned number)
+{
+    return &g_array_index(plan->units, Unit, number);
+}
+
+static inline Group *plan_group(const Plan *plan, unsigned index)
+{
+    return &g_array_index(plan->groups, Group, index);
+}
+
+static inline Region *plan_region(const Plan *plan, unsigned index)
+{
+    return &g_array_index(plan->regions, Region, index);
+}
+
+// Units are numbered from 1 to this.
+static inline unsigned plan_unit_count(const Plan *plan)
+{
+    return plan->units->len - 1;
+}
+
+// True if loading one evicts the other.
+bool plan_units_overlap(const Plan *plan, unsigned a, unsigned b);
+// The slot of a routine's entry, or NO_SLOT.
+uint32_t plan_find_stub(const Plan *plan, Place place);
+// About how many cycles a reload of so many bytes takes.
+double device_load_cost(Device device, unsigned bytes);
