@@ -1,5 +1,6 @@
 // Compares compiled with interpreted Applesoft, for more programs than the tests have time for,
 // and shrinks a program that differs to a few statements.
+#include "generators/basic_player.h"
 #include "generators/basic_program.h"
 #include "support/basic_judge.h"
 #include "support/files.h"
@@ -9,6 +10,7 @@
 
 static char *options = NULL;
 static char *keys_folder = NULL;
+static int plays = 0;
 static int features = FEATURE_ALL;
 static gboolean iie = FALSE;
 static gboolean shrink = FALSE;
@@ -19,9 +21,10 @@ static const GOptionEntry entries[] = {
     {"options", 'o', 0, G_OPTION_ARG_STRING, &options, "For ovl65 basic", "'--area-size 600'"},
     {"features", 'f', 0, G_OPTION_ARG_INT, &features, "Sum of the BasicFeatures to allow", "N"},
     {"keys", 'k', 0, G_OPTION_ARG_FILENAME, &keys_folder, "Has NAME.txt for NAME.bas", "FOLDER"},
+    {"plays", 'p', 0, G_OPTION_ARG_INT, &plays, "Make up input for each listing N times", "N"},
     {"iie", 'e', 0, G_OPTION_ARG_NONE, &iie, "Run on a IIe, not a ][+", NULL},
     {"shrink", 's', 0, G_OPTION_ARG_NONE, &shrink, "Shrink each program that differs", NULL},
-    {"list", 'l', 0, G_OPTION_ARG_NONE, &list, "Only print the program", NULL},
+    {"list", 'l', 0, G_OPTION_ARG_NONE, &list, "Only print the program, or its best play", NULL},
     {"interpret", 'i', 0, G_OPTION_ARG_NONE, &interpret, "Only print the ROM's output", NULL},
     {0},
 };
@@ -97,11 +100,12 @@ static char *shrunk(const BasicCase *test, const char *difference)
     return text;
 }
 
-static bool judge(const char *name, const char *listing, const char *keys)
+static bool judge(const char *name, BasicCase test)
 {
     if (list)
-        return fputs(listing, stdout) >= 0;
-    BasicCase test = {.listing = listing, .keys = keys, .options = options, .iie = iie};
+        return fputs(test.listing, stdout) >= 0;
+    test.options = options;
+    test.iie = iie;
     g_autoptr(BasicRun) interpreted = basic_run_interpreted(&test);
     const RunResult *result = interpreted->result;
     if (!result || interpret) {
@@ -109,7 +113,8 @@ static bool judge(const char *name, const char *listing, const char *keys)
                interpreted->messages, name, grouped(result ? result->registers.cycles : 0).text);
         return result && !result->failure;
     }
-    test.run.max_cycles = 2 * result->registers.cycles + 100 * (uint64_t)CYCLES_PER_SECOND;
+    if (!test.endless)
+        test.run.max_cycles = 2 * result->registers.cycles + 100 * (uint64_t)CYCLES_PER_SECOND;
     g_autoptr(BasicRun) compiled = basic_run_compiled(&test);
     g_autofree char *difference = basic_difference(&test, interpreted, compiled);
     if (!difference)
@@ -130,13 +135,38 @@ static bool judge_seed(unsigned seed)
     g_autofree char *name = g_strdup_printf("seed %u", seed);
     g_autofree char *listing = basic_program_generate(seed, (unsigned)features);
     g_autofree char *keys = basic_program_keys(seed);
-    return judge(name, listing, keys);
+    return judge(name, (BasicCase){.listing = listing, .keys = keys});
+}
+
+static bool judge_plays(const char *path, const char *listing)
+{
+    if (list) {
+        g_autoptr(Play) best = basic_best_play(listing, (unsigned)plays);
+        g_printerr("%s: %u lines run%s%s\n", path, best->lines_run,
+                   best->endless ? ", endless" : "", best->syntax_error ? ", syntax error" : "");
+        return fputs(best->keys, stdout) >= 0;
+    }
+    for (unsigned seed = 1; seed <= (unsigned)plays; seed++) {
+        g_autoptr(Play) play = basic_play(listing, seed);
+        g_autofree char *name = g_strdup_printf("%s, play %u", path, seed);
+        if (!judge(name, basic_case_of_play(listing, play)))
+            return false;
+        if (!*play->keys)
+            break;
+    }
+    return true;
 }
 
 static bool judge_file(const char *path)
 {
     Diagnostics diag = {0};
-    g_autofree char *listing = file_read_text(path, LISTING_MAX_FILE_SIZE, &diag);
+    g_autofree char *listing = basic_read_listing(path);
+    if (!listing) {
+        printf("%s: refused; ovl65 basic says why\n", path);
+        return false;
+    }
+    if (plays > 0)
+        return judge_plays(path, listing);
     g_autofree char *keys = NULL;
     if (keys_folder) {
         g_autofree char *name = g_path_get_basename(path);
@@ -144,7 +174,7 @@ static bool judge_file(const char *path)
             g_strdup_printf("%s/%.*s.txt", keys_folder, (int)strlen(name) - 4, name);
         keys = file_read_text(keys_path, LISTING_MAX_FILE_SIZE, &diag);
     }
-    return diag.errors == 0 && judge(path, listing, keys);
+    return diag.errors == 0 && judge(path, (BasicCase){.listing = listing, .keys = keys});
 }
 
 int main(int argc, char **argv)

@@ -28,8 +28,11 @@ static void stop_at_prompt(G_GNUC_UNUSED void *context, Machine *machine)
             machine_stop(machine);
 }
 
-static void watch_prompt(G_GNUC_UNUSED void *context, Machine *machine)
+static void watch_prompt(void *context, Machine *machine)
 {
+    const RunWatcher *callers = context;
+    if (callers->start)
+        callers->start(callers->context, machine);
     unsigned observer = machine_observe(machine, (Observer){.execute = stop_at_prompt});
     machine_watch(machine, observer, ACCESS_EXECUTE, KEY_IN, KEY_IN);
 }
@@ -45,11 +48,12 @@ static void boot(const BasicCase *test, BasicRun *run, GString *log)
     options.disk_count = 1;
     options.model = test->iie ? MODEL_IIE : MODEL_II_PLUS;
     options.input = test->keys;
-    options.watcher = (RunWatcher){.start = watch_prompt};
+    RunWatcher callers = options.watcher;
+    options.watcher = (RunWatcher){.start = watch_prompt, .context = &callers};
     run->result = run_program(&options, &diag);
 }
 
-static Listing *listing_of(const char *text)
+Listing *basic_listing(const char *text)
 {
     g_autoptr(GString) log = g_string_new(NULL);
     Listing *listing = listing_from_text("p.bas", text, &(Diagnostics){.log = log});
@@ -60,7 +64,7 @@ static Listing *listing_of(const char *text)
 
 static bool uses_token(const char *text, Token token)
 {
-    g_autoptr(Listing) listing = listing_of(text);
+    g_autoptr(Listing) listing = basic_listing(text);
     for (size_t i = 0; i < listing->count; i++)
         if (memchr(listing->lines[i].tokens, (int)token, listing->lines[i].length))
             return true;
@@ -69,7 +73,7 @@ static bool uses_token(const char *text, Token token)
 
 ProdosFile *basic_file(const char *name, const char *text)
 {
-    g_autoptr(Listing) listing = listing_of(text);
+    g_autoptr(Listing) listing = basic_listing(text);
     g_autoptr(GBytes) program = listing_program(listing, &(Diagnostics){0});
     return prodos_file_new(name, PRODOS_TYPE_BAS, LISTING_START_ADDRESS, program);
 }
@@ -152,6 +156,12 @@ static char *text_difference(const char *what, const char *interpreted, const ch
                            (int)strcspn(compiled, "\n"), compiled);
 }
 
+static char *start_difference(const GString *interpreted, const GString *compiled)
+{
+    g_autofree char *start = g_strndup(compiled->str, interpreted->len);
+    return text_difference("output", interpreted->str, start);
+}
+
 // The last eight of every 128 bytes are not shown; cards keep their state in the text page's.
 static char *screen_difference(const char *what, const uint8_t *interpreted,
                                const uint8_t *compiled, unsigned start, unsigned size)
@@ -196,6 +206,8 @@ char *basic_difference(const BasicCase *test, const BasicRun *interpreted, const
 {
     const RunResult *a = interpreted->result;
     const RunResult *b = compiled->result;
+    if (a && b && test->endless)
+        return start_difference(a->transcript, b->transcript);
     if (!a || a->failure)
         return g_strdup_printf("the interpreted run failed: %s", interpreted->messages);
     if (!b)
@@ -237,7 +249,7 @@ static char *scattered(const char *text)
         IDLE_LINES = 2,
         IDLE_TERMS = 50
     };
-    g_autoptr(Listing) listing = listing_of(text);
+    g_autoptr(Listing) listing = basic_listing(text);
     GString *result = g_string_new(text);
     for (size_t i = 0; i < listing->count; i++) {
         unsigned number = listing->lines[i].number;

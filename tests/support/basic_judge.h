@@ -12,6 +12,7 @@ typedef struct {
     const char *options;    // for `ovl65 basic`
     const GPtrArray *files; // ProdosFiles to put on the disk
     bool iie;               // else a ][+
+    bool endless;           // compare only the output, as far as the ROM gets in run.max_cycles
     RunOptions run;         // a script, a cycle limit, the emulator
 } BasicCase;
 
@@ -40,16 +41,13 @@ char *basic_judge_scattered(BasicCase test, const char *part);
 
 // A line for each variable and array element that is not zero or empty, sorted by name.
 char *basic_variables(const uint8_t *memory);
-// A listing as a BAS file. The text must be free of errors.
+// For both, the text must be free of errors.
+Listing *basic_listing(const char *text);
 ProdosFile *basic_file(const char *name, const char *text);
 // $OVL65_SEEDS if it is set, for a wide sweep.
 unsigned basic_seed_count(unsigned usual);
 
-typedef struct {
-    char *name;
-    char *listing;
-    char *keys;
-} ScriptedListing;
-
-// Each NAME.bas in the folder that has a NAME.txt of input lines beside it, sorted by name.
-GPtrArray *basic_scripted_listings(const char *folder);
+// The paths of the .bas files in a folder and in its own folders, sorted.
+GStrv basic_listings_in(const char *folder);
+// The file's text. NULL if it is not Applesoft: its reader or its checks refuse it.
+char *basic_read_listing(const char *path);

@@ -1,35 +1,27 @@
+// Listings from outside the tree.
+#include "basic/check.h"
 #include "support/basic_judge.h"
 #include "support/files.h"
 
 #include <glob.h>
-#include <string.h>
 
-static void scripted_listing_free(void *data)
+GStrv basic_listings_in(const char *folder)
 {
-    ScriptedListing *program = data;
-    g_free(program->name);
-    g_free(program->listing);
-    g_free(program->keys);
-    g_free(program);
+    g_autofree char *here = g_build_filename(folder, "*.bas", NULL);
+    g_autofree char *below = g_build_filename(folder, "*", "*.bas", NULL);
+    glob_t found = {0};
+    glob(here, 0, NULL, &found);
+    glob(below, GLOB_APPEND, NULL, &found);
+    GStrv paths = found.gl_pathc ? g_strdupv(found.gl_pathv) : g_new0(char *, 1);
+    globfree(&found);
+    return paths;
 }
 
-GPtrArray *basic_scripted_listings(const char *folder)
+char *basic_read_listing(const char *path)
 {
-    GPtrArray *programs = g_ptr_array_new_with_free_func(scripted_listing_free);
-    g_autofree char *pattern = g_build_filename(folder, "*.txt", NULL);
-    glob_t found = {0};
-    glob(pattern, 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        g_autofree char *stem = g_strndup(found.gl_pathv[i], strlen(found.gl_pathv[i]) - 4);
-        g_autofree char *path = g_strconcat(stem, ".bas", NULL);
-        Diagnostics diag = {0};
-        ScriptedListing program = {g_path_get_basename(stem),
-                                   file_read_text(path, LISTING_MAX_FILE_SIZE, &diag),
-                                   file_read_text(found.gl_pathv[i], LISTING_MAX_FILE_SIZE, &diag)};
-        if (diag.errors)
-            g_error("cannot read the listing %s and its input", stem);
-        g_ptr_array_add(programs, g_memdup2(&program, sizeof program));
-    }
-    globfree(&found);
-    return programs;
+    g_autoptr(GString) log = g_string_new(NULL);
+    Diagnostics diag = {.log = log};
+    g_autofree char *text = file_read_text(path, LISTING_MAX_FILE_SIZE, &diag);
+    g_autoptr(Listing) listing = text ? listing_from_text(path, text, &diag) : NULL;
+    return listing && listing_check(listing, &diag) ? g_steal_pointer(&text) : NULL;
 }
