@@ -120,18 +120,20 @@ Program *program_compile(const Listing *listing, Diagnostics *diag)
     program->label_count = LABEL_FIRST_LINE + (unsigned)listing->count;
 
     unsigned errors = diag->errors;
+    bool resumes = listing_has_token(listing, TOKEN_RESUME);
     Parser parser = {
         .program = program,
         .diag = diag,
         .code = program->code,
         .fault = FAULT_NONE,
-        .marks_statements =
-            listing_has_token(listing, TOKEN_RESUME) || listing_has_token(listing, TOKEN_TRACE),
+        .marks_statements = resumes || listing_has_token(listing, TOKEN_TRACE) ||
+                            listing_has_token(listing, TOKEN_PR),
     };
     for (size_t i = 0; i < listing->count; i++)
         compile_line(&parser, &listing->lines[i]);
     compile_end(&parser);
-    shorten_line_numbers(program);
+    if (!resumes) // after bad DATA it goes on under the number of the DATA's line
+        shorten_line_numbers(program);
     return diag->errors == errors ? g_steal_pointer(&program) : NULL;
 }
 

@@ -2,6 +2,8 @@
 // tokens, and the ROM executes it.
 #include "basic/parser.h"
 
+#include <string.h>
+
 enum {
     HIRES_PAGE_ADDRESS = 230,
     FIRST_HIRES_PAGE = 0x20,
@@ -274,6 +276,9 @@ bool compile_statement(Parser *parser)
         g_array_set_size(parser->code, first);
         parser->offset = statement_end(parser->line->tokens, start);
         emit_text(parser, OP_ROM, start, parser->offset);
+        if ((token == TOKEN_LET || token == TOKEN_CALL || token == TOKEN_AMPERSAND) &&
+            memchr(parser->line->tokens + start, '"', parser->offset - start))
+            emit(parser, OP_KEEP_TEXT);
         return true;
     }
     if (ends_line || at_statement_end(parser))

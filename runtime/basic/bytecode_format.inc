@@ -171,4 +171,5 @@ OP_EVALUATE         = 142   ; text of a numeric expression, and a zero
 OP_LOMEM            = 143
 OP_HIMEM            = 144
 OP_HLIN             = 145
-OP_COUNT            = 146
+OP_KEEP_TEXT        = 146   ; after an OP_ROM that may have assigned a literal
+OP_COUNT            = 147

@@ -129,6 +129,33 @@ hooked: pla
 :       jmp OUTDO
 .endproc
 
+; Have BASIC.SYSTEM show an INPUT through the quick scroll, if it would use the monitor.
+; Clobbers: A, X
+basic_quick_echo:
+        lda BI_OUTPUT
+        cmp #<COUT1
+        bne keep_device
+        lda BI_OUTPUT+1
+        cmp #>COUT1
+        bne keep_device
+        lda #<put_on_screen
+        ldx #>put_on_screen
+        bne set_device
+; Undo that. Clobbers: A, X
+basic_plain_echo:
+        lda BI_OUTPUT+1
+        cmp #>put_on_screen
+        bne keep_device
+        lda #<COUT1
+        ldx #>COUT1
+set_device:
+        sta BI_OUTPUT
+        stx BI_OUTPUT+1
+keep_device:
+        rts
+
+put_on_screen = basic_put_character::direct
+
 ; End a command, which runs it. It may run anything, or never return.
 .proc run_command
         txa

@@ -86,7 +86,7 @@ done:
 .global basic_byte_result
 ; variables.s
 .global basic_load_variable, basic_store_variable, basic_find_variable, basic_make_variable
-.global basic_forget_variables, basic_forget_arrays
+.global basic_forget_values, basic_forget_variables, basic_forget_arrays
 ; operators.s, products.s
 .global basic_need_reals, basic_multiply, basic_divide
 ; arrays.s
@@ -95,3 +95,4 @@ done:
 .global basic_string_result, basic_release_string, basic_copy_text, basic_text_operand
 ; digits.s, output.s
 .global basic_format_number, basic_put_character, basic_put_text, basic_choose_route
+.global basic_quick_echo, basic_plain_echo

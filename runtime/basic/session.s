@@ -5,7 +5,10 @@
 .include "basic/runtime.inc"
 .export basic_start
 
+TABLE_BOUNDS = 4                ; ARYTAB and STREND
+
 .data
+table_bounds:   .res TABLE_BOUNDS ; as they were when other code was given control
 basic_armed_output:  .word 0    ; BASIC.SYSTEM's handler for the first character of a PRINT
 basic_print_route:   .byte 0    ; see output.s
 basic_data_position: .byte 0    ; see data.s
@@ -59,6 +62,11 @@ basic_suspend:
         lda PC+1
         adc #0
         sta resume_at+1
+        ldx #TABLE_BOUNDS - 1
+:       lda ARYTAB,x
+        sta table_bounds,x
+        dex
+        bpl :-
 aim_at_return:
         lda #<basic_return_text
         sta TXTPTR
@@ -93,8 +101,16 @@ basic_continue:
         tsx
         stx REMSTK
         jsr basic_attach
-        jsr basic_forget_variables
-        lda #DOING_ASSIGNMENT
+        ldx #TABLE_BOUNDS - 1
+:       lda ARYTAB,x
+        cmp table_bounds,x
+        bne @moved
+        dex
+        bpl :-
+        jsr basic_forget_values
+        beq :+
+@moved: jsr basic_forget_variables
+:       lda #DOING_ASSIGNMENT
         sta PROMPT
         lda resume_at
         sta PC
@@ -114,6 +130,9 @@ handler OP_STATEMENT
         sta basic_statement+2
         lda tracing
         bmi :+
+        ldx CSW+1               ; a bare PR# unhooks BASIC.SYSTEM, and its own tracing shows
+        cpx BI_OUTPUT_HOOK+1
+        bne :+
         jmp basic_next
 :       sta BI_TRACING          ; for this one statement BASIC.SYSTEM prints the line number
         jsr basic_suspend
@@ -156,6 +175,7 @@ watch_input:
 
 ; Clobbers: A, X
 basic_attach:
+        jsr basic_plain_echo
         lda next_input+1
         bne done
         lda BI_INPUT_HOOK
@@ -181,6 +201,7 @@ done:   rts
 ; Give back all that would outlast the program. It can still go on afterwards.
 ; Clobbers: A, X, Y
 basic_leave:
+        jsr basic_plain_echo
         lda next_input+1
         beq done
         ldx next_input

@@ -41,10 +41,15 @@ handler OP_ROM
         cpx #RETURN_TEXT_SIZE
         bne :-
 
-        lda basic_statement_buffer+1
-        cmp #TOKEN_PRINT
+        lda #0
+        sta FORPNT+1            ; see OP_KEEP_TEXT
+        ldy basic_statement_buffer+1
+        cpy #TOKEN_PRINT
         beq interpret
-        cmp #TOKEN_CLEAR
+        cpy #TOKEN_INPUT
+        bne :+
+        jsr basic_quick_echo
+:       cpy #TOKEN_CLEAR
         bne :+
         jsr basic_paged_clear
 :       jsr CHRGET

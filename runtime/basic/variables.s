@@ -245,13 +245,21 @@ missing:
 done:   rts
 .endproc
 
+; Drop the slots' copies of values. Out: Z set. Clobbers: A, X
+basic_forget_values:
+        ldx basic_variable_count
+        lda #IS_REAL
+:       sta basic_variable_hi-1,x
+        dex
+        bne :-
+        rts
+
 ; Empty every slot. Clobbers: A, X
 basic_forget_variables:
+        jsr basic_forget_values
+        txa
         ldx basic_variable_count
-:       lda #0
-        sta basic_variable_address_hi-1,x
-        lda #IS_REAL
-        sta basic_variable_hi-1,x
+:       sta basic_variable_address_hi-1,x
         dex
         bne :-
 basic_forget_arrays:
