@@ -1,0 +1,15 @@
+// The files that describe a linked program to debuggers and to ovl65's other commands.
+#pragma once
+
+#include "disk/prodos.h"
+#include "emit/linked.h"
+
+// The folder of AppleWin's symbol files is NAME and this.
+#define SYMBOLS_FOLDER_SUFFIX ".symbols"
+
+// Appends NAME.layout, NAME.elf and NAME.symbols/*.sym to a list of ProdosFiles, with paths from
+// the output folder. `program` lists NAME.SYSTEM and the rest as they go on the disk.
+void debug_add_files(const Linked *linked, const char *name, const GPtrArray *program,
+                     GPtrArray *files);
+// What -Ln writes: VICE's labels.
+GBytes *debug_labels(const Linked *linked);
