@@ -182,19 +182,25 @@ static int run_check(int argc, char **argv, Diagnostics *diag)
     return status_of(survey->damage->len == 0);
 }
 
-static bool remove_file(Image *image, const char *image_path, const char *path, bool force,
+static bool unlock(Volume *volume, VolumeEntry *entry, const char *image_path, const char *path,
+                   bool force, Diagnostics *diag)
+{
+    if (!(entry->access & PRODOS_ACCESS_DESTROY) && !force)
+        return diag_error(diag, "%s: %s is locked; --force overrides that", image_path, path);
+    entry->access |= PRODOS_ACCESS_DESTROY;
+    volume_set_info(volume, entry);
+    return true;
+}
+
+static bool remove_file(Volume *volume, const char *image_path, const char *path, bool force,
                         Diagnostics *diag)
 {
     VolumeEntry entry;
-    ProdosError error = volume_lookup(image->volume, path, &entry);
-    if (!error && !(entry.access & PRODOS_ACCESS_DESTROY)) {
-        if (!force)
-            return diag_error(diag, "%s: %s is locked; --force overrides that", image_path, path);
-        entry.access |= PRODOS_ACCESS_DESTROY;
-        volume_set_info(image->volume, &entry);
-    }
+    ProdosError error = volume_lookup(volume, path, &entry);
+    if (!error && !unlock(volume, &entry, image_path, path, force, diag))
+        return false;
     if (!error)
-        error = volume_destroy(image->volume, path);
+        error = volume_destroy(volume, path);
     if (error)
         diag_error(diag, "%s: cannot remove %s: %s", image_path, path,
                    error == PRODOS_ACCESS_DENIED ? "only an empty subdirectory can go"
@@ -202,16 +208,20 @@ static bool remove_file(Image *image, const char *image_path, const char *path, 
     return !error;
 }
 
-// Removes the files that `files` will replace.
-static bool make_way(Image *image, const char *image_path, const GPtrArray *files, bool force,
+// Empties all the files that `files` will replace, so that any of them can use the room.
+static bool make_way(Volume *volume, const char *image_path, const GPtrArray *files, bool force,
                      Diagnostics *diag)
 {
     for (unsigned i = 0; i < files->len; i++) {
         const ProdosFile *file = files->pdata[i];
         VolumeEntry old;
-        if (file->type != PRODOS_TYPE_DIR && !volume_lookup(image->volume, file->path, &old) &&
-            !volume_entry_is_directory(&old) &&
-            !remove_file(image, image_path, file->path, force, diag))
+        if (file->type == PRODOS_TYPE_DIR || volume_lookup(volume, file->path, &old) ||
+            volume_entry_is_directory(&old))
+            continue;
+        if (!unlock(volume, &old, image_path, file->path, force, diag))
+            return false;
+        bool emptied = volume_set_eof(volume, &old, 0) == PRODOS_OK; // not so if it has forks
+        if (!emptied && !remove_file(volume, image_path, file->path, force, diag))
             return false;
     }
     return true;
@@ -288,7 +298,7 @@ static int run_add(int argc, char **argv, Diagnostics *diag)
         if (add.aux_type)
             file->aux_type = (uint16_t)aux_type;
     }
-    return status_of(make_way(image, argv[1], files, add.force, diag) &&
+    return status_of(make_way(image->volume, argv[1], files, add.force, diag) &&
                      place_files(image->volume, files, argv[1], diag) &&
                      image_save(image, argv[1], diag));
 }
@@ -338,7 +348,7 @@ static int run_remove(int argc, char **argv, Diagnostics *diag)
     g_autoptr(Image) image = load_for_change(argv[1], diag);
     bool removed = image != NULL;
     for (char **path = argv + 2; removed && *path; path++)
-        removed = remove_file(image, argv[1], *path, force, diag);
+        removed = remove_file(image->volume, argv[1], *path, force, diag);
     return status_of(removed && image_save(image, argv[1], diag));
 }
 

@@ -23,11 +23,12 @@ static int list(void)
     g_auto(GStrv) versions = firmware_prodos_versions();
     if (!versions[0])
         puts("missing     ProDOS 8, as in ProDOS_2_4_3.po");
+    g_autoptr(ProdosSystem) usual = firmware_prodos(NULL);
     for (char **version = versions; *version; version++) {
         g_autoptr(ProdosSystem) system = firmware_prodos(*version);
         printf("%-11s ProDOS %s%s%s\n", system ? "registered" : "damaged", *version,
                system && system->basic_system ? " and BASIC.SYSTEM" : "",
-               version == versions ? " (the default)" : "");
+               usual && strcmp(*version, usual->version) == 0 ? " (the default)" : "");
     }
     for (RomKind kind = 0; kind < ROM_KIND_COUNT; kind++) {
         if (kind == ROM_APPLE2_PLUS_VIDEO)

@@ -11,6 +11,12 @@ static unsigned span(unsigned depth)
     return 1U << 8 * depth;
 }
 
+// The slot of an index at this depth that leads to a data block.
+static unsigned slot_of(unsigned number, unsigned depth)
+{
+    return (depth == 2 ? number / INDEX_ENTRIES : number) % INDEX_ENTRIES;
+}
+
 static void index_set(uint8_t *index, unsigned slot, unsigned block)
 {
     index[slot] = (uint8_t)block;
@@ -26,7 +32,7 @@ static ProdosError find_block(const Volume *volume, const VolumeEntry *file, uns
         return PRODOS_OK;
     uint8_t *block = block_follow(volume, file->key_block);
     for (unsigned depth = entry_depth(file); block && depth > 0; depth--) {
-        unsigned next = index_get(block, number / span(depth - 1) % INDEX_ENTRIES);
+        unsigned next = index_get(block, slot_of(number, depth));
         if (!next)
             return PRODOS_OK;
         block = block_follow(volume, next);
@@ -142,7 +148,7 @@ static ProdosError make_block(Volume *volume, VolumeEntry *file, unsigned number
     }
     *data = block_follow(volume, file->key_block);
     for (unsigned depth = entry_depth(file); *data && depth > 0; depth--) {
-        unsigned slot = number / span(depth - 1) % INDEX_ENTRIES;
+        unsigned slot = slot_of(number, depth);
         unsigned next = index_get(*data, slot);
         if (!next) {
             next = block_allocate(volume);
@@ -213,8 +219,10 @@ static void truncate_file(Volume *volume, VolumeEntry *file, uint32_t eof)
     unsigned keep = MAX(1, (eof + PRODOS_BLOCK_SIZE - 1) / PRODOS_BLOCK_SIZE);
     unsigned freed = prune(volume, file->key_block, entry_depth(file), keep);
     while (entry_depth(file) > 0 && keep <= span(entry_depth(file) - 1)) {
-        // An emptied index is all zeros, so it can stand in for a first block that is a hole.
-        uint16_t first = index_get(volume_block(volume, file->key_block), 0);
+        // A cleared index stands in for a first block that is a hole.
+        uint8_t *index = volume_block(volume, file->key_block);
+        uint16_t first = index_get(index, 0);
+        memset(index, 0, PRODOS_BLOCK_SIZE);
         if (block_follow(volume, first)) {
             block_release(volume, file->key_block);
             file->key_block = first;
@@ -238,7 +246,7 @@ ProdosError volume_set_eof(Volume *volume, VolumeEntry *entry, uint32_t eof)
         return PRODOS_OUT_OF_RANGE;
     if (!block_follow(volume, entry->key_block))
         return PRODOS_DAMAGED;
-    if (eof < entry->eof)
+    if (eof < entry->eof || eof == 0)
         truncate_file(volume, entry, eof);
     entry->eof = eof;
     entry_store_extent(volume, entry);
@@ -304,4 +312,24 @@ ProdosError volume_add_file(Volume *volume, const ProdosFile *file)
     if (error)
         volume_destroy(volume, file->path);
     return error;
+}
+
+ProdosError volume_replace_file(Volume *volume, const ProdosFile *file)
+{
+    VolumeEntry entry;
+    if (file->type == PRODOS_TYPE_DIR || volume_lookup(volume, file->path, &entry) ||
+        !entry_is_ordinary(&entry))
+        return volume_add_file(volume, file);
+    if (!(entry.access & PRODOS_ACCESS_DESTROY))
+        return PRODOS_ACCESS_DENIED;
+    if (g_bytes_get_size(file->data) > PRODOS_MAX_EOF)
+        return PRODOS_OUT_OF_RANGE;
+    ProdosError error = volume_set_eof(volume, &entry, 0);
+    if (error)
+        return error;
+    volume_set_info(volume, &(VolumeEntry){.position = entry.position,
+                                           .access = PRODOS_ACCESS_UNLOCKED,
+                                           .type = file->type,
+                                           .aux_type = file->aux_type});
+    return fill_file(volume, &entry, file);
 }

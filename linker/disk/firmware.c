@@ -164,15 +164,23 @@ GStrv firmware_prodos_versions(void)
     return (GStrv)g_ptr_array_free(versions, FALSE);
 }
 
-ProdosSystem *firmware_prodos(const char *version)
+static ProdosSystem *load_system(const char *version)
 {
-    g_auto(GStrv) versions = firmware_prodos_versions();
-    if (!versions[0])
-        return NULL;
-    g_autofree char *path = prodos_path(version ? version : versions[0]);
+    g_autofree char *path = prodos_path(version);
     g_autoptr(GString) unheard = g_string_new(NULL);
     g_autoptr(Image) image = image_load(path, &(Diagnostics){.log = unheard});
     return image ? system_on(image->volume) : NULL;
+}
+
+ProdosSystem *firmware_prodos(const char *version)
+{
+    if (version)
+        return load_system(version);
+    g_auto(GStrv) versions = firmware_prodos_versions();
+    ProdosSystem *system = NULL;
+    for (char **newest = versions; !system && *newest; newest++)
+        system = load_system(*newest);
+    return system;
 }
 
 static bool store_system(const ProdosSystem *system, const char *source, Diagnostics *diag)

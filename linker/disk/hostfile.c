@@ -8,6 +8,8 @@
 
 enum {
     MAX_HOST_FILE = PRODOS_MAX_EOF + (1 << 16), // with room for an AppleSingle header
+    MAX_FILE_COUNT = 10000,
+    MAX_TOTAL_SIZE = 256 << 20, // more than a volume, since zeros take no room
 };
 
 static bool has_extension(const char *name, const char *extension)
@@ -164,20 +166,25 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool load_tree(const char *path, const char *directory, HostConversion conversion,
-                      GPtrArray *files, Diagnostics *diag);
+typedef struct {
+    HostConversion conversion;
+    GPtrArray *files;
+    uint64_t total_bytes;
+    Diagnostics *diag;
+} Gathering;
+
+static bool load_tree(Gathering *job, const char *path, const char *directory);
 
 // Hidden files are left out. The length of a ProDOS path ends any loop of links.
-static bool load_folder(const char *path, const char *directory, HostConversion conversion,
-                        GPtrArray *files, Diagnostics *diag)
+static bool load_folder(Gathering *job, const char *path, const char *directory)
 {
     if (strlen(directory) > PRODOS_MAX_PATH)
-        return diag_error(diag, "%s lies too deep: a ProDOS path has at most %d characters", path,
-                          PRODOS_MAX_PATH);
+        return diag_error(job->diag, "%s lies too deep: a ProDOS path has at most %d characters",
+                          path, PRODOS_MAX_PATH);
     g_autoptr(GError) error = NULL;
     g_autoptr(GDir) folder = g_dir_open(path, 0, &error);
     if (!folder)
-        return diag_error(diag, "%s", error->message);
+        return diag_error(job->diag, "%s", error->message);
     g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
     for (const char *name = NULL; (name = g_dir_read_name(folder));) {
         if (name[0] != '.')
@@ -185,14 +192,21 @@ static bool load_folder(const char *path, const char *directory, HostConversion 
     }
     g_ptr_array_sort(children, compare_names);
     for (unsigned i = 0; i < children->len; i++) {
-        if (!load_tree(children->pdata[i], directory, conversion, files, diag))
+        const char *child = children->pdata[i];
+        if (!g_file_test(child, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR))
+            return diag_error(job->diag, "%s is not an ordinary file", child);
+        if (!load_tree(job, child, directory))
             return false;
     }
     return true;
 }
 
-static bool load_tree(const char *path, const char *directory, HostConversion conversion,
-                      GPtrArray *files, Diagnostics *diag)
+static bool within_limits(const Gathering *job)
+{
+    return job->files->len <= MAX_FILE_COUNT && job->total_bytes <= MAX_TOTAL_SIZE;
+}
+
+static bool load_tree(Gathering *job, const char *path, const char *directory)
 {
     bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     ProdosFile *file = NULL;
@@ -201,21 +215,26 @@ static bool load_tree(const char *path, const char *directory, HostConversion co
         g_autofree char *name = g_path_get_basename(full_path);
         g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
         file = prodos_file_new(name, PRODOS_TYPE_DIR, 0, nothing);
-        give_name(file, NULL, path, diag);
-    } else if (!(file = hostfile_load(path, NULL, conversion, diag))) {
+        give_name(file, NULL, path, job->diag);
+    } else if (!(file = hostfile_load(path, NULL, job->conversion, job->diag))) {
         return false;
     }
     g_autofree char *name = file->path;
     file->path = g_build_path("/", directory, name, NULL);
-    g_ptr_array_add(files, file);
-    return !is_folder || load_folder(path, file->path, conversion, files, diag);
+    g_ptr_array_add(job->files, file);
+    job->total_bytes += g_bytes_get_size(file->data);
+    if (!within_limits(job))
+        return diag_error(job->diag, "%s passes the limit of %s files or %s bytes in one command",
+                          path, grouped(MAX_FILE_COUNT).text, grouped(MAX_TOTAL_SIZE).text);
+    return !is_folder || load_folder(job, path, file->path);
 }
 
 bool hostfile_load_all(char *const *paths, const char *directory, HostConversion conversion,
                        GPtrArray *files, Diagnostics *diag)
 {
+    Gathering job = {conversion, files, 0, diag};
     bool loaded = true;
-    for (char *const *path = paths; path && *path; path++)
-        loaded &= load_tree(*path, directory, conversion, files, diag);
+    for (char *const *path = paths; path && *path && within_limits(&job); path++)
+        loaded &= load_tree(&job, *path, directory);
     return loaded;
 }

@@ -84,7 +84,7 @@ bool place_files(Volume *volume, const GPtrArray *files, const char *image, Diag
     unsigned free_blocks = volume_free_blocks(volume);
     for (unsigned i = 0; i < files->len; i++) {
         const ProdosFile *file = files->pdata[i];
-        ProdosError error = volume_add_file(volume, file);
+        ProdosError error = volume_replace_file(volume, file);
         if (error == PRODOS_VOLUME_FULL)
             explain_full(volume, files, free_blocks, image, diag);
         else if (error)

@@ -3,7 +3,8 @@
 
 #include "disk/volume.h"
 
-// Refuses two files of one name and a path too long for ProDOS. `image` is for messages.
+// Replaces unlocked files that are there already. Refuses two files of one name and a path too long
+// for ProDOS. `image` is for messages.
 bool place_files(Volume *volume, const GPtrArray *files, const char *image, Diagnostics *diag);
 // Whether they fit an empty volume of this size; with `fill_holes`, even once every hole is
 // written to. False only for want of blocks; place_files reports the rest.

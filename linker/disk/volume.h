@@ -91,6 +91,9 @@ ProdosError volume_set_eof(Volume *volume, VolumeEntry *entry, uint32_t eof);
 // SYS file, since the boot loader stops at one. On failure the file is absent. An empty file
 // of type DIR stands for a directory.
 ProdosError volume_add_file(Volume *volume, const ProdosFile *file);
+// The same, but an unlocked file of that name is overwritten where it stands in its directory.
+// On failure the old contents may be gone.
+ProdosError volume_replace_file(Volume *volume, const ProdosFile *file);
 ProdosError volume_get_file(const Volume *volume, const char *path, ProdosFile **file);
 // All of an ordinary file, or the data fork of a forked one.
 ProdosError volume_read_all(const Volume *volume, const VolumeEntry *entry, GBytes **data);

@@ -13,14 +13,23 @@ GBytes *file_read(const char *path, size_t limit, Diagnostics *diag)
                    grouped((uint64_t)status.st_size).text, grouped(limit).text);
         return NULL;
     }
-    g_autoptr(GError) error = NULL;
-    char *contents = NULL;
-    size_t size = 0;
-    if (!g_file_get_contents(path, &contents, &size, &error)) {
-        diag_error(diag, "%s", error->message);
-        return NULL;
-    }
-    return g_bytes_new_take(contents, size);
+    // A pipe or a device gives no size beforehand.
+    g_autoptr(GString) contents = g_string_new(NULL);
+    FILE *file = fopen(path, "rb");
+    char piece[BUFSIZ];
+    for (size_t count = 0;
+         file && contents->len <= limit && (count = fread(piece, 1, sizeof piece, file));)
+        g_string_append_len(contents, piece, (gssize)count);
+    int failure = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    if (failure)
+        diag_error(diag, "cannot read %s: %s", path, g_strerror(failure));
+    else if (contents->len > limit)
+        diag_error(diag, "%s has too many bytes; the limit is %s", path, grouped(limit).text);
+    else
+        return g_string_free_to_bytes(g_steal_pointer(&contents));
+    return NULL;
 }
 
 char *file_read_text(const char *path, size_t limit, Diagnostics *diag)

@@ -28,14 +28,16 @@ static void change_item(Volume *volume, const char *path, unsigned choice)
     VolumeEntry entry;
     if (volume_lookup(volume, path, &entry))
         return;
-    if (choice % 4 == 0)
+    if (choice % 5 == 0)
         volume_destroy(volume, path);
     else if (volume_entry_is_directory(&entry))
         volume_add_file(volume, &(ProdosFile){inside, PRODOS_TYPE_BIN, 0, data});
-    else if (choice % 4 == 1)
+    else if (choice % 5 == 1)
         volume_set_eof(volume, &entry, entry.eof / 3);
-    else if (choice % 4 == 2)
+    else if (choice % 5 == 2)
         volume_write(volume, &entry, entry.eof, filler, sizeof filler, NULL);
+    else if (choice % 5 == 3)
+        volume_replace_file(volume, &(ProdosFile){(char *)path, PRODOS_TYPE_BIN, 0, data});
     else
         volume_rename(volume, path, renamed);
 }
