@@ -1,0 +1,9 @@
+; What the host and the loader must agree on.
+
+; Faults of the loader's own, below ProDOS's codes.
+OVL_FAULT_STALE     = $10       ; the unit's stamp is another link's
+OVL_FAULT_DAMAGED   = $11       ; its checksum is wrong
+OVL_FAULT_PINNED    = $12       ; it needs the place of a pinned unit
+
+UNIT_OUT            = $FF       ; in ovl_resident
+HOME_SIZE           = 65
