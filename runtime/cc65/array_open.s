@@ -113,8 +113,9 @@ power:  lda ptr2
         sbc header + Array::size + 1
         sta header + Array::straddle_from + 1
         ldx header + Array::size + 1
-        lda header + Array::size
-        adc #ARRAY_BUFFER - 1   ; C is set
+        lda header + Array::count + 2
+        adc #ARRAY_BANKS        ; C is set
+        adc header + Array::size
         bcc :+
         inx
 :       jsr allocate
@@ -154,7 +155,7 @@ by_shift:
 done:   rts
 .endproc
 
-; Both tables, by repeated addition. The first ends on 16 * size, which is the second's step.
+; The tables, by repeated addition. The first ends on 16 * size, which is the second's step.
 .proc tabulate
         lda header + Array::size
         ldx header + Array::size + 1
@@ -174,8 +175,16 @@ sixteens:
         sta (ptr1),y
         iny
         iny
-        cpy #ARRAY_BUFFER
+        cpy #ARRAY_BANKS
         bne sixteens
+        ldx header + Array::count + 2
+        lda #0
+banks:  sta (ptr1),y
+        clc
+        adc header + Array::size
+        iny
+        dex
+        bpl banks               ; at most 86, since the size is at least 3
         clc
         rts
 

@@ -5,7 +5,7 @@
 ; patched branches. Other sizes are multiplied four bits at a time, from the array's tables.
 
         .include "cc65/data.inc"
-        .import addysp
+        .import addysp, page_bucket_mask
 
 array   = ptr1
 mode    = tmp1
@@ -27,8 +27,11 @@ recent_high:    .res 1
 out_of_range:
         ldy #ARGUMENT_BYTES
         jsr addysp
-        lda #OVL_BAD_INDEX
-        jmp data_null
+refuse: lda #OVL_BAD_INDEX
+        ldx array+1
+        bne :+
+        lda #OVL_BAD_ARGUMENT   ; NULL, from an open that failed
+:       jmp data_null
 
 carry_sp:
         inc sp+1
@@ -122,17 +125,21 @@ to_table:
         jmp by_table
 to_unsettled:
         jmp unsettled
+to_refuse:
+        jmp refuse
 
+        .assert Array::file = 3, error, "Y is left there by the index's fourth byte"
 other_array:
+        lda array+1
+        beq to_refuse
         lda data_pending
         bne to_unsettled
+        lda (array),y
+        sta page_file
         ldy #Array::offset_branch
         lda (array),y
         bmi to_table
 select: sta offset_branch+1
-        ldy #Array::file
-        lda (array),y
-        sta page_file
         ldy #Array::page_branch
         lda (array),y
         sta page_branch+1
@@ -210,6 +217,9 @@ failed: ldx #NO_ARRAY
         stx index2
         jsr data_settle
         ldx index2
+        ldy #Array::file
+        lda (array),y
+        sta page_file
         ldy #Array::offset_branch
         lda (array),y
         bmi by_table
@@ -223,7 +233,7 @@ failed: ldx #NO_ARRAY
 
 ; Y = the table entry for a byte's low or high four bits. C ends up clear.
 .macro ones_of byte
-        byte
+        lda byte
         and #$0F
         asl a
         adc #ARRAY_ONES
@@ -231,7 +241,7 @@ failed: ldx #NO_ARRAY
 .endmacro
 
 .macro sixteens_of byte
-        byte
+        lda byte
         and #$F0
         lsr a
         lsr a
@@ -243,33 +253,24 @@ failed: ldx #NO_ARRAY
 .proc by_table
         .assert BY_TABLE = NO_ARRAY, error
         sta data_recent_array
-        ldy #Array::file
-        lda (array),y
-        sta page_file
 
-        ones_of {lda index0}
-        lda (array),y
-        sta offset0
-        iny
-        lda (array),y
-        sta offset1
-        sixteens_of {lda index0}
-        lda (array),y
-        adc offset0
-        sta offset0
-        iny
-        lda (array),y
-        adc offset1
-        sta offset1
-        iny
-        lda (array),y
-        adc #0
-        sta offset2
         txa
-        bne third_byte
-
-second_byte:
-        ones_of {lda index1}
+        clc
+        adc #ARRAY_BANKS
+        tay
+        lda (array),y
+        sta offset2
+        ones_of index0
+        lda (array),y
+        tax
+        iny
+        lda (array),y
+        sta offset1
+        sixteens_of index0
+        txa
+        adc (array),y
+        sta offset0
+        iny
         lda (array),y
         adc offset1
         tax
@@ -277,7 +278,15 @@ second_byte:
         lda (array),y
         adc offset2
         sta offset2
-        sixteens_of {lda index1}
+        ones_of index1
+        txa
+        adc (array),y
+        tax
+        iny
+        lda (array),y
+        adc offset2
+        sta offset2
+        sixteens_of index1
         txa
         adc (array),y
         tax
@@ -289,36 +298,52 @@ second_byte:
         txa
         ror a
         sta page_number
-        txa
-        and #1
-        sta offset1
 
         lda offset0
         ldy #Array::straddle_from
         cmp (array),y
         iny
-        lda offset1
+        txa
+        and #1
+        sta offset1
         sbc (array),y
         bcs straddle
+
+        ; page_get's own search, without the cost of calling it.
+        lda page_number
+        eor page_file
+        and #<page_bucket_mask
+        tay
+        ldx page_buckets,y
+        beq absent
+compare:
+        lda page_number
+        cmp page_low,x
+        bne next
+        lda page_number+1
+        cmp page_high,x
+        bne next
+        lda page_file
+        cmp page_owner,x
+        bne next
         lda mode
-        jsr page_get
-        bcs :+
-        adc offset1
+        ora page_state,x
+        sta page_state,x
+        stx page_recent
+        txa
+        asl a
+        adc page_origin
+found:  adc offset1
         tax
         lda offset0
         rts
-:       jmp data_null
-
-third_byte:
-        ones_of
-        lda (array),y
-        adc offset2
-        sta offset2
-        sixteens_of txa
-        lda (array),y
-        adc offset2
-        sta offset2
-        jmp second_byte
+next:   lda page_chain,x
+        tax
+        bne compare
+absent: lda mode
+        jsr page_get
+        bcc found
+        jmp data_null
 .endproc
 
 .proc straddle
@@ -332,8 +357,10 @@ third_byte:
         iny
         lda (array),y
         sta span + Span::size + 1
-        lda array
-        adc #ARRAY_BUFFER - 1   ; C is set
+        ldy #Array::count + 2
+        lda (array),y
+        adc #ARRAY_BANKS        ; C is set
+        adc array
         sta span + Span::buffer
         lda array+1
         adc #0

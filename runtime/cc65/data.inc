@@ -66,4 +66,4 @@ BY_TABLE        = $FF
 ; An array of any other element size goes on with its multiples, then room for one element.
 ARRAY_ONES      = .sizeof(Array)        ; n * size for n < 16: two bytes each
 ARRAY_SIXTEENS  = ARRAY_ONES + 16 * 2   ; 16 * n * size: three bytes, four apart
-ARRAY_BUFFER    = ARRAY_SIXTEENS + 16 * 4
+ARRAY_BANKS     = ARRAY_SIXTEENS + 16 * 4 ; n * size for n <= count / 65,536: one byte each

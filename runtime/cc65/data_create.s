@@ -3,9 +3,10 @@
         .include "cc65/data.inc"
 
 BINARY_FILE = $06
+DIRECTORY   = $0F
 
         .bss
-created:        .res 1
+created:        .res 1          ; bit 7
 
         .data
 destroy_parameters:
@@ -23,12 +24,18 @@ path:   .addr 0
         lda #BINARY_FILE
         sta page_type
         jsr page_create
-        php
-        ldx #0
-        plp
-        bne :+
-        dex
-:       stx created
+        bcs done
+        beq new
+        lsr created
+        lda page_type
+        eor #DIRECTORY
+        clc
+        bne done
+        lda #OVL_BAD_PATH
+        sec
+done:   rts
+new:    lda #$80
+        sta created
         rts
 .endproc
 

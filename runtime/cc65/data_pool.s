@@ -6,6 +6,7 @@
 
 DEFAULT_FRAMES  = 8
 LEAST_FRAMES    = 2
+SPARE           = 768           ; the largest descriptor of an array, and its path
 
 RDKEY           = $FD0C
 PRBYTE          = $FDDA
@@ -43,7 +44,7 @@ data_copies_hook:
 no_hook:
         rts
 
-; Make sure that there is a pool.
+; Make sure that there is a pool. One that must shrink still leaves room for an array.
 .proc ovl_pool_start
         clc
         lda data_frames
@@ -52,24 +53,37 @@ no_hook:
         sta wanted_buffers
         lda #DEFAULT_FRAMES
         sta wanted_frames
-try:    jsr allocate
-        bcc done
+try:    lda #>SPARE
+        jsr take_block
+        cpx #0
+        bne fits
         dec wanted_frames
         ldx wanted_frames
         cpx #LEAST_FRAMES
-        bcs try
-        sec
+        bne try
+        beq allocate            ; always
+fits:   jsr _free
+        jmp allocate
 done:   rts
 .endproc
 
-.proc allocate
+; In:       A = 256-byte pages to take beyond the pool and the buffers
+; Out:      A/X = the block, or NULL
+.proc take_block
+        sta tmp4
         lda wanted_buffers
         asl a
         adc wanted_frames
         asl a
+        adc tmp4
         tax
         lda #$FF                ; room to reach a 256-byte boundary
-        jsr _malloc
+        jmp _malloc
+.endproc
+
+.proc allocate
+        lda #0
+        jsr take_block
         sta block
         stx block+1
         cpx #0

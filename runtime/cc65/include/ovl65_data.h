@@ -66,7 +66,8 @@ int __fastcall__ ovl_array_write(ovl_array *a, unsigned long first, unsigned lon
                                  const void *from);
 int __fastcall__ ovl_array_fill(ovl_array *a, unsigned long first, unsigned long count,
                                 const void *element);
-// The element sizes must be equal. The runs may overlap.
+// The element sizes must be equal. The runs may overlap, but then a copy that fails has
+// overwritten part of its source and must not be repeated.
 int __fastcall__ ovl_array_copy(ovl_array *to, unsigned long to_first, ovl_array *from,
                                 unsigned long from_first, unsigned long count);
 

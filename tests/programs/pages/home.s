@@ -1,0 +1,4 @@
+        .export ovl_home
+        .rodata
+ovl_home:
+        .byte 14, "/WORK/CALL.000"
