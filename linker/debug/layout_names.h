@@ -1,0 +1,29 @@
+// How a layout file spells the enumerations. Each list ends with NULL.
+#pragma once
+
+#include "debug/layout.h"
+
+static const char *const piece_kind_names[] = {
+    [PIECE_DATA] = "data", [PIECE_CODE] = "code", [PIECE_INTERPRETED] = "interpreted", NULL};
+
+static const char *const slot_kind_names[] = {[SLOT_ENTRY] = "entry",
+                                              [SLOT_RETURN] = "return",
+                                              [SLOT_CALL] = "call",
+                                              [SLOT_RESUME] = "resume",
+                                              NULL};
+
+static const char *const space_kind_names[] = {[SPACE_REGION] = "region",
+                                               [SPACE_RESERVED] = "reserved",
+                                               [SPACE_HEAP] = "heap",
+                                               [SPACE_STACK] = "stack",
+                                               NULL};
+
+static const char *const point_names[] = {[POINT_ENTRY] = "entry",
+                                          [POINT_SLOTS] = "slots",
+                                          [POINT_MISS] = "miss",
+                                          [POINT_REQUIRE] = "require",
+                                          [POINT_LOADING] = "loading",
+                                          [POINT_LOADED] = "loaded",
+                                          [POINT_FETCH] = "fetch",
+                                          [POINT_CURRENT_UNIT] = "current_unit",
+                                          NULL};
