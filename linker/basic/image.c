@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum {
-    LARGEST_STARTER = 1024
+    LARGEST_STARTER = 1024,
+    LARGEST_PATCH = 4096,
 };
 
 static void append_word(GByteArray *bytes, size_t word)
@@ -30,8 +31,13 @@ static GBytes *starter(const char *binary, const char *next_file, Diagnostics *d
         g_byte_array_append(bytes, (const uint8_t *)next_file, length));
 }
 
-static GBytes *root_file(const Root *root)
+static GBytes *root_file(const Root *root, Diagnostics *diag)
 {
+    g_autofree char *patch_path = share_path("lib/array-patch.bin");
+    g_autoptr(GBytes) patch = root->carries_array_patch ? file_read(patch_path, LARGEST_PATCH, diag)
+                                                        : g_bytes_new(NULL, 0);
+    if (!patch)
+        return NULL;
     uint8_t header[ROOT_HEADER_SIZE] = {
         [ROOT_VERSION_AT] = ROOT_VERSION,
         [ROOT_ENTRY_AT] = (uint8_t)root->entry,
@@ -52,6 +58,7 @@ static GBytes *root_file(const Root *root)
     }
     append_word(bytes, 0);
     append_word(bytes, 0);
+    g_byte_array_append(bytes, g_bytes_get_data(patch, NULL), (unsigned)g_bytes_get_size(patch));
     return g_byte_array_free_to_bytes(bytes);
 }
 
@@ -61,8 +68,8 @@ bool image_add_files(const char *name, const Root *root, GPtrArray *files, Diagn
     g_autofree char *root_name = g_strconcat(name, ".RUN", NULL);
     g_autoptr(GBytes) launcher = starter("lib/basic-launcher.bin", name, diag);
     g_autoptr(GBytes) bootstrap = starter("lib/basic-bootstrap.bin", root_name, diag);
-    g_autoptr(GBytes) pieces = root_file(root);
-    if (!launcher || !bootstrap)
+    g_autoptr(GBytes) pieces = root_file(root, diag);
+    if (!launcher || !bootstrap || !pieces)
         return false;
     g_ptr_array_add(files,
                     prodos_file_new(system_name, PRODOS_TYPE_SYS, PRODOS_SYSTEM_ADDRESS, launcher));

@@ -14,6 +14,7 @@ typedef struct {
     unsigned variables_end; // BASIC.SYSTEM's buffer follows
     const RootPiece *pieces;
     size_t piece_count;
+    bool carries_array_patch; // see paging_needs_image
 } Root;
 
 // Appends NAME.SYSTEM, NAME and NAME.RUN to a list of ProdosFiles.

@@ -2,6 +2,7 @@
 #include "basic/check.h"
 #include "basic/image.h"
 #include "basic/options_object.h"
+#include "basic/paging.h"
 #include "cli/command.h"
 #include "disk/applesingle.h"
 #include "disk/bootdisk.h"
@@ -63,8 +64,12 @@ static bool link_resident(const Program *program, const Slots *slots, const char
     size_t size = 0;
     const uint8_t *data = g_bytes_get_data(bytes, &size);
     RootPiece piece = {start, bytes};
-    Root root = {data[size - 2] | (unsigned)data[size - 1] << 8, start + (unsigned)size,
-                 SYSTEM_START - SYSTEM_BUFFER_SIZE, &piece, 1};
+    Root root = {data[size - 2] | (unsigned)data[size - 1] << 8,
+                 start + (unsigned)size,
+                 SYSTEM_START - SYSTEM_BUFFER_SIZE,
+                 &piece,
+                 1,
+                 paging_needs_image(paging_needs(program))};
     return image_add_files(name, &root, files, diag);
 }
 

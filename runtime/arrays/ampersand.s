@@ -2,11 +2,6 @@
 
         .include "arrays/virtual.inc"
 
-MOVE            = $FE2C         ; the monitor's; leaves move_to past the last byte
-move_from       = $3C
-move_last       = $3E
-move_to         = $42
-
         .code
 
 ; In:       A = the character at TXTPTR, after the &
@@ -20,7 +15,7 @@ move_to         = $42
         jsr CHRGOT              ; for the flags
 .endproc
 virtual_ampersand_next:
-        jmp $FFFF
+        jmp virtual_ampersand   ; until virtual_install exchanges it
 
 .proc save
         jsr CHRGET
@@ -82,19 +77,19 @@ close_gap:                      ; of DEST bytes
         clc
         ldx #<-2
 :       lda LOWTR+2,x
-        sta move_to+2,x
+        sta MOVE_TO+2,x
         adc DEST+2,x
-        sta move_from+2,x
+        sta MOVE_FROM+2,x
         lda STREND+2,x
-        sta move_last+2,x
+        sta MOVE_LAST+2,x
         inx
         bne :-
         ldy #0
         jsr MOVE                ; one byte too many, so never none
-        lda move_to
+        lda MOVE_TO
         sbc #1
         sta STREND
-        lda move_to+1
+        lda MOVE_TO+1
         sbc #0
         sta STREND+1
 removed:

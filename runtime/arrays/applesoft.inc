@@ -99,7 +99,6 @@ GETARY      = $E0ED     ; Y,A = ARYPNT = the end of the header at LOWTR, given N
 MAKINT      = $E102     ; evaluate a subscript into FAC+3 (high) and FAC+4
 AYINT       = $E10C
 SUBSCRIPTS_PARSED = $E15F ; where PTRGET goes on once CHRGET has passed the closing bracket
-FIND_ARRAY  = $E169     ; the rest of PTRGET, once the subscripts are on the stack
 SUBERR      = $E196
 IQERR       = $E199
 OLD_ARRAY   = $E19E     ; the rest of PTRGET for the array at LOWTR: REDIM'D ARRAY if DIMFLG is set
@@ -109,6 +108,12 @@ FRESTR      = $E5FD     ; release the string just evaluated: A = length, INDEX =
 GETBYT      = $E6F8
 HANDLERR    = $F2E9     ; go to the ONERR line with X = error
 COUT        = $FDED
+MOVE        = $FE2C     ; Y = 0; leaves MOVE_TO past the last byte
+MOVE_FROM   = $3C
+MOVE_LAST   = $3E
+MOVE_TO     = $42
+
+BASIC_PROMPT = ']' | $80
 
 ; Errors, as ERROR takes them and PEEK(222) gives them.
 ERR_SYNTAX           = 16
@@ -119,9 +124,12 @@ ERR_BAD_SUBSCRIPT    = 107
 ERR_REDIMENSIONED    = 120
 ERR_TYPE_MISMATCH    = 163
 
+TOKEN_END   = $80
 TOKEN_STORE = $A8
 TOKEN_SAVE  = $B7
 TOKEN_CLEAR = $BD
+TOKEN_NEW   = $BF
+TOKEN_AMPERSAND = $AF
 
 ; BASIC.SYSTEM's global page.
 BI_WARM_START    = $BE00
@@ -136,6 +144,7 @@ BI_DRIVE         = $BE3D
 BI_STATE         = $BE42    ; 0 in immediate mode
 BI_INPUT_HOOK    = $BE36    ; what BASIC.SYSTEM keeps in KSW
 BI_READING       = $BE44    ; bit 7: input comes from a file
+BI_OPEN_FILES    = $BE4D
 BI_MLI_JSR       = $BE82    ; the JSR through which it calls ProDOS, and the call's number
 BI_MLI_CALL      = $BE85
 BI_TRANSLATE     = $BE8B    ; A = ProDOS error -> BASIC.SYSTEM's

@@ -4,7 +4,7 @@
 
         .include "arrays/virtual.inc"
 
-        .code
+        .segment "HOOK"
 
 ; The part of CHRGET and CHRGOT for characters below ':', for which the zero page has no room.
 ; Out:      C clear for a digit, Z set at the end of a line
@@ -87,12 +87,9 @@ redimensioned:
 missing:
         cmp #FOR_SAVE
         bcc implicit
-        bne virtual_new_array
+        bne new
         jmp virtual_declare
 implicit:
         lsr DIMFLG              ; to 0
+new:    jmp NEW_ARRAY
 .endproc
-
-; Compiled programs redirect this jump, to page an array that does not fit.
-virtual_new_array:
-        jmp NEW_ARRAY

@@ -2,9 +2,6 @@
 
         .include "arrays/virtual.inc"
 
-multiplier      = FAC           ; two bytes
-multiplicand    = FAC + 2       ; three
-
         .code
 
 ; Search the array table for VARNAM.
@@ -93,31 +90,4 @@ dimension:                      ; offset = offset * extent + subscript
         ; fall through
 .endproc
 
-; element_offset += multiplier * multiplicand, in one round for each bit of the multiplier.
-; Out:      multiplicand = element_offset, multiplier = 0; X and Y are kept
-.proc multiply_add
-        lsr multiplier+1
-        ror multiplier
-        bcc shift
-        clc
-        .repeat 3, byte
-        lda element_offset+byte
-        adc multiplicand+byte
-        sta element_offset+byte
-        .endrepeat
-        bcs overflow
-shift:  lda multiplier
-        ora multiplier+1
-        beq done
-        asl multiplicand
-        rol multiplicand+1
-        rol multiplicand+2
-        bcc multiply_add
-overflow:
-        jmp MEMERR
-done:   .repeat 3, byte
-        lda element_offset+byte
-        sta multiplicand+byte
-        .endrepeat
-        rts
-.endproc
+        .include "arrays/multiply.inc"

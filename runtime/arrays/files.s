@@ -10,9 +10,10 @@ FIRST           = 1             ; 0 is no file
         .assert TABLE_SIZE >= FIRST + 2 * (PRODOS_PATH_LIMIT + 1), error, "the target's path stays"
         .assert TABLE_SIZE + PRODOS_PATH_LIMIT < $FF, error, "offsets are bytes"
 
-        .bss
-table:  .res TABLE_SIZE - FIRST
-paths   := table - FIRST
+        .segment "PATHS"
+virtual_paths:
+paths:  .res TABLE_SIZE
+        .assert <paths = 0, lderror, "a file's number is the low byte of its path's address"
 
         .data
 top:    .byte FIRST
@@ -21,12 +22,7 @@ top:    .byte FIRST
 
 .proc page_locate
         ldx #>paths
-        clc
-        adc #<paths
-        bcc :+
-        inx
-:       sta virtual_probe_path
-        stx virtual_probe_path+1
+        sta virtual_probe_path
         rts
 .endproc
 

@@ -4,8 +4,8 @@
 
         .include "arrays/virtual.inc"
 
-APPLESOFT_PROMPT = ']' | $80
-CLOSE_ALL_LEVEL  = 7            ; BASIC.SYSTEM's, for a bare CLOSE and before LOAD, RUN and BYE
+HOOKED_CALL_MASK = <~(MLI_FLUSH ^ MLI_GET_FILE_INFO) ; makes the latter of ON_LINE, CLOSE and FLUSH
+CLOSE_ALL_LEVEL = 7             ; BASIC.SYSTEM's, for a bare CLOSE and before LOAD, RUN and BYE
 
         .data
 ; PROMPT at the last attempt to flush, or 0 if an array has been used since. It keeps a failure
@@ -17,7 +17,24 @@ virtual_disk_error:
         .byte 0                 ; of the last virtual_check_disk
 probe:  .byte 10                ; GET_FILE_INFO on the file that was opened last
 virtual_probe_path:
-        .res 17, 0
+        .addr virtual_paths
+        .res 15, 0
+
+        .segment "ENTRY"
+
+; As virtual_flush, and empty the cache. Changes to a file that has been deleted are given up.
+.proc virtual_release
+        lsr virtual_last_name   ; the name may be about to mean another file
+        jsr virtual_flush
+        bcc :+
+        cmp #MLI_NO_FILE
+        beq abandon
+        sec
+        rts
+abandon:
+        jsr virtual_abandon
+:       jmp page_forget
+.endproc
 
         .code
 
@@ -44,18 +61,6 @@ virtual_probe_path:
 flushed:
         rts
 
-; The same, and empty the cache. Changes to a file that has been deleted are given up.
-.proc virtual_release
-        lsr virtual_last_name   ; the name may be about to mean another file
-        jsr virtual_flush
-        bcc :+
-        cmp #MLI_NO_FILE
-        sec
-        bne flushed
-        jsr virtual_abandon
-:       jmp page_forget
-.endproc
-
 ; Stands before BASIC.SYSTEM's input routine. Keeps the registers.
 .proc virtual_key_hook
         bit BI_READING
@@ -72,7 +77,7 @@ flushed:
         ldx PROMPT
         stx virtual_flushed_at
         bcc resume
-        cpx #APPLESOFT_PROMPT
+        cpx #BASIC_PROMPT
         bne resume              ; a program is asking: try again when it ends
         jsr BI_TRANSLATE
         jsr BI_PRINT_ERROR
@@ -85,11 +90,11 @@ resume: pla
         pla
 .endproc
 virtual_key_next:
-        jmp $FFFF
+        jmp virtual_key_hook    ; until virtual_install exchanges it
 
 ; Stands between BASIC.SYSTEM and ProDOS. Every command that names a file begins with
 ; GET_FILE_INFO. A failure stops a CLOSE or FLUSH once, so that BYE loses nothing unseen.
-; Keeps X and Y. The loader knows an installed copy by the first two instructions.
+; Keeps X and Y.
 .proc virtual_mli_hook
         lda BI_MLI_CALL
         and #HOOKED_CALL_MASK
@@ -111,7 +116,7 @@ virtual_key_next:
 :       ldy PRODOS_LEVEL
         cpy #CLOSE_ALL_LEVEL
         bne resume
-        ldy #APPLESOFT_PROMPT
+        ldy #BASIC_PROMPT
         cpy virtual_flushed_at
         sty virtual_flushed_at
         bne virtual_raise
@@ -121,7 +126,7 @@ resume: pla
         tax
 .endproc
 virtual_mli_next:
-        jmp $FFFF
+        jmp virtual_mli_hook    ; until virtual_install exchanges it
 
 ; An open file on a disk that has gone gives only a device's error; a flush tells the real cause.
 ; In:       A = ProDOS error

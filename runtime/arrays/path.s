@@ -4,7 +4,7 @@
 
 length  = DEST
 
-        .bss
+        .segment "PATHS"
 virtual_path:
         .res PRODOS_PATH_LIMIT + 1
 

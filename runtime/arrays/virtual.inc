@@ -1,5 +1,5 @@
-; Virtual arrays for Applesoft: what the modules of arrays.lib share with each other and with
-; their two users, the ampersand patch and the runtime of compiled programs.
+; Virtual arrays for Applesoft: what the modules of arrays.lib share with each other.
+; patch.inc has what the patch's loader and the runtime of compiled programs need to know.
 ;
 ; A virtual array is an entry in the ROM's array table. Its header is the usual one, with VIRTUAL
 ; set in ARRAY_DIMENSIONS, and its file's full path stands where the elements would. The entry
@@ -9,33 +9,24 @@
 ; Routines clobber A, X and Y. "Raises" means that an error goes to ONERR or the prompt;
 ; "fails" means a return with C set and A = a ProDOS error.
 
-        .include "arrays/applesoft.inc"
+        .include "arrays/patch.inc"
         .include "core/mli.inc"
         .include "core/page_cache.inc"
 
-VIRTUAL         = $80
-FRAME_LIMIT     = 16
-BUFFER_PAGES    = 4             ; for the one file that is open at a time
 ERR_NOT_VIRTUAL = 128           ; the ROM prints the tail of "REDIM'D ARRAY"
 
 ; Values of DIMFLG that tell the hook who called PTRGET. DIM itself leaves a letter there.
 FOR_CLEAR       = 1
 FOR_SAVE        = 2
 
-; Makes GET_FILE_INFO of ON_LINE, CLOSE and FLUSH.
-HOOKED_CALL_MASK = <~(MLI_FLUSH ^ MLI_GET_FILE_INFO)
+element_size    = element_offset + 3    ; the other result of virtual_locate
 
-; Results of virtual_locate.
-element_offset  = RESULT        ; three bytes
-element_size    = RESULT + 3
-
-        .global virtual_install                                         ; install.s
+        .global virtual_install, virtual_uninstall                      ; install.s
         .global virtual_chrget, virtual_classify, virtual_advance       ; chrget.s
-        .global virtual_new_array
         .global virtual_find, virtual_locate                            ; element.s
         .global virtual_access, virtual_commit, virtual_abandon         ; cell.s
         .global virtual_return_element, virtual_target_file, virtual_last_name
-        .global virtual_file                                            ; files.s
+        .global virtual_file, virtual_paths                             ; files.s
         .global virtual_flush, virtual_release, virtual_raise           ; flush.s
         .global virtual_key_hook, virtual_key_next, virtual_flushed_at
         .global virtual_check_disk, virtual_disk_error, virtual_probe_path

@@ -293,11 +293,20 @@ found:  lda VARPNT
         ldx SLOT
         rts
 
+.macro push_return address
+        lda #>(address - 1)
+        pha
+        lda #<(address - 1)
+        pha
+.endmacro
+
+; Enters PTRGET as it passes the closing bracket, where the virtual-array patch takes over if it is
+; there. That knows a read by its return into GET_VALUE, which does nothing more for a string.
 .proc search_in_rom
         lda access
-        and #ACCESS_DIM
-        sta DIMFLG
-        ldy #0
+        bne :+
+        push_return GET_VALUE + 3
+:       ldy #0
         sty SUBFLG
         ldx NUMDIM
 :       lda basic_subscripts+1,y
@@ -308,5 +317,13 @@ found:  lda VARPNT
         iny
         dex
         bne :-
-        jmp FIND_ARRAY
+        lda access
+        and #ACCESS_DIM
+        pha                     ; for DIMFLG
+        lda #$FF
+        pha                     ; for VALTYP
+        push_return SUBSCRIPTS_PARSED
+        sty TXTPTR              ; keeps it from creeping through memory
+        lda #')'
+        jmp CHRGET
 .endproc

@@ -2,7 +2,7 @@
 ;
 ; NAME is an Applesoft program of one line, followed by the bootstrap and the name "NAME.RUN".
 ; NAME.RUN is the root: a header, then pieces, each an address, a length and that many bytes.
-; A piece of length 0 ends it.
+; A piece of length 0 ends it. The image of the virtual-array patch may follow.
 
 ROOT_VERSION = 1
 

@@ -168,11 +168,14 @@ put_on_screen = basic_put_character::direct
         pha
         lda PC+1
         pha
+        jsr basic_paged_command
+        bcs finished
         jsr command_leaves
         bne :+
         jsr basic_leave
 :       lda #RETURN_KEY
         jsr OUTDO
+finished:
         jsr basic_attach
         jsr basic_forget_variables
         pla
@@ -188,7 +191,8 @@ put_on_screen = basic_put_character::direct
         rts
 .endproc
 
-; Out: Z set if the command in the input buffer replaces the program. Clobbers: A, X, Y
+; Out: Z set if the command in the input buffer replaces the program; A = its second letter
+; Clobbers: X, Y
 .proc command_leaves
         ldy #$FF
         jsr next_letter

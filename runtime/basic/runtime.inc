@@ -70,7 +70,8 @@ done:
 
 ; Aliases, which the compiler points at the modules that a program needs or at basic_nothing.
 .global basic_load_unit, basic_units_start, basic_units_leave
-.global basic_paged_array, basic_paged_start, basic_paged_clear, basic_paged_leave
+.global basic_paged_array, basic_paged_squeeze, basic_paged_clear, basic_paged_statement
+.global basic_paged_start, basic_paged_leave, basic_paged_ampersand, basic_paged_command
 
 ; dispatch.s
 .global basic_next, basic_next_saved, basic_arrive, basic_enter, basic_goto, basic_goto_far

@@ -3,6 +3,7 @@
 ; The interpreter comes back by executing a CALL in basic_return_text, so CONT, foreign code that
 ; ends in NEWSTT and BASIC.SYSTEM's per-statement hook all work as they do for any program.
 .include "basic/runtime.inc"
+.include "arrays/patch.inc"
 .export basic_start
 
 TABLE_BOUNDS = 4                ; ARYTAB and STREND
@@ -13,8 +14,6 @@ basic_armed_output:  .word 0    ; BASIC.SYSTEM's handler for the first character
 basic_print_route:   .byte 0    ; see output.s
 basic_data_position: .byte 0    ; see data.s
 resume_at:      .word 0
-forward_input:  .byte $4C       ; JMP
-next_input:     .word 0         ; the input hook under ours; its high byte is 0 when detached
 tracing:        .byte 0
 basic_statement:                ; the address and unit of the last OP_STATEMENT
                 .word 0
@@ -44,7 +43,6 @@ basic_start:
         sta tracing
         lsr BI_TRACING
         jsr basic_units_start
-        jsr basic_paged_start
         lda #<basic_program
         sta resume_at
         lda #>basic_program
@@ -154,17 +152,19 @@ handler OP_TRACE
 
 ; A program can end in the ROM, unseen, by an error or Ctrl-C. The sign of that is the ] prompt
 ; asking for a key, so the runtime stands in front of BASIC.SYSTEM's input hook while it runs.
+; The virtual-array patch relies on the first six instructions: see arrays/patch.inc.
 watch_input:
         pha
         lda PROMPT
         cmp #BASIC_PROMPT
         beq @ended
         pla
-        jmp forward_input
+        jmp $0000               ; to the input hook under ours; the high byte is 0 when detached
 @ended: txa
         pha
         tya
         pha
+        lda #0
         jsr basic_leave
         pla
         tay
@@ -172,8 +172,9 @@ watch_input:
         tax
         pla
         jmp (KSW)
+next_input := watch_input + WATCHER_NEXT_AT
 
-; Clobbers: A, X
+; Clobbers: A, X, Y
 basic_attach:
         jsr basic_plain_echo
         lda next_input+1
@@ -184,6 +185,9 @@ basic_attach:
         sta next_input+1
         lda #>watch_input
         ldx #<watch_input
+        jsr set_input_hook
+        jmp basic_paged_start
+
 set_input_hook:
         pha
         lda KSW+1
@@ -199,8 +203,10 @@ set_input_hook:
 done:   rts
 
 ; Give back all that would outlast the program. It can still go on afterwards.
+; In:       A = the second letter of the command that ends it, if any
 ; Clobbers: A, X, Y
 basic_leave:
+        jsr basic_paged_leave
         jsr basic_plain_echo
         lda next_input+1
         beq done
@@ -208,5 +214,4 @@ basic_leave:
         jsr set_input_hook
         lda #0
         sta next_input+1
-        jsr basic_paged_leave
         jmp basic_units_leave

@@ -49,10 +49,9 @@ handler OP_ROM
         cpy #TOKEN_INPUT
         bne :+
         jsr basic_quick_echo
-:       cpy #TOKEN_CLEAR
-        bne :+
-        jsr basic_paged_clear
-:       jsr CHRGET
+:       jsr basic_paged_statement
+        jsr basic_paged_ampersand
+        jsr CHRGET
         cmp #TOKEN_CALL
         bne :+
         lda #DOING_CALL

@@ -129,8 +129,11 @@ assign: sta FORPNT
 @short: lda FRETOP+1            ; when the heap is truly full, try once for each page used
         cmp top_after_collection
         beq @done
+        ldx top_after_collection
         sta top_after_collection
-        lda #1
+        beq :+                  ; a collection may be enough
+        jsr basic_paged_squeeze
+:       lda #1
         sta BI_COUNTDOWN
         ldy SAVED_Y
         jmp basic_through_interpreter

@@ -13,7 +13,7 @@
 ; page_disk.s itself with PAGE_FULL = 0. That build searches the frames one by one, has one buffer
 ; and no locks, PAGE_REPLACE or second level, flushes and forgets all files together, trusts that
 ; nothing else closes its file, and leaves bytes past the end of a file undefined, so a file's pages
-; must be forgotten before it grows.
+; must be forgotten before it grows. Its page_start lies in the segment ONCE.
 .ifndef PAGE_FULL
 PAGE_FULL           = 1
 .endif

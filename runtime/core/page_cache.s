@@ -19,7 +19,11 @@ mode:           .byte 0
 chosen_file:    .byte 0         ; of a flush or forget
 last_error:     .byte 0
 
+.if PAGE_FULL
         .code
+.else
+        .segment "ONCE"
+.endif
 
 .proc page_start
         sec
@@ -42,6 +46,8 @@ last_error:     .byte 0
 .endif
         rts
 .endproc
+
+        .code
 
 .proc page_get
         sta mode
@@ -68,7 +74,9 @@ compare:
 found:  lda mode
         ora page_state,x
         sta page_state,x
+.if ::PAGE_FULL
         stx page_recent
+.endif
         txa
         asl a
         adc page_origin
@@ -186,7 +194,9 @@ unlink: lda page_chain,x
 clear:  lda #0
         sta page_owner,x
         sta page_state,x
+.if ::PAGE_FULL
         sta page_locks,x
+.endif
 done:   rts
 .endproc
 
@@ -240,7 +250,9 @@ page_backing:
 ; Patches itself.
 ; In:       A = file number or 0; Y = 0 to write its pages, else to drop them
 .proc sweep
+.if ::PAGE_FULL
         sta chosen_file
+.endif
         sty dropping+1
         lda #0
         sta last_error

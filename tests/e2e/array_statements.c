@@ -1,38 +1,24 @@
 // The patch's statements and elements, on the real ROM and BASIC.SYSTEM.
 #include "generators/array_program.h"
 #include "support/arrays.h"
-
-#include <stdlib.h>
+#include "support/basic_judge.h"
 
 Test(array_statements, the_sieve_fits_once_its_array_is_virtual)
 {
-    const char *sieve = "20 FOR I=0 TO 8190:F(I)=1:NEXT\n"
-                        "30 FOR I=0 TO 8190:IF F(I)=0 THEN 60\n"
-                        "40 P=I+I+3:C=C+1:IF I+P>8190 THEN 60\n"
-                        "50 FOR K=I+P TO 8190 STEP P:F(K)=0:NEXT\n"
-                        "60 NEXT:PRINT C\n";
-    g_autofree char *stock = g_strconcat("10 DIM F(8191)\n", sieve, NULL);
-    g_autofree char *paged = g_strconcat(INSTALL "10 & SAVE \"F\",F(8191)\n", sieve, NULL);
-    assert_array_run(stock, "", "\n?OUT OF MEMORY ERROR IN 10");
-    assert_array_run(paged, "", "1899\n");
+    assert_array_run("10 DIM F(8191)\n" SIEVE, "", "\n?OUT OF MEMORY ERROR IN 10");
+    assert_array_run(INSTALL "10 & SAVE \"F\",F(8191)\n" SIEVE, "", "1899\n");
 }
 
 static char *generated_output(uint32_t seed, bool virtual_arrays)
 {
     g_autofree char *listing = array_program_generate(seed, virtual_arrays);
     g_autoptr(Shell) shell = array_disk(listing, seed % 2 ? "--prodos 1.9" : "");
-    assert_runs(shell, "seq 100 > input");
-    const char *output =
-        boot_array_disk(shell, seed % 4 < 2 ? "--input input" : "--input input --machine iie");
-    assert_contains(output, "FINISH\n");
-    return g_strdup(strstr(output, "START"));
+    return g_strdup(generated_array_output(shell, seed));
 }
 
 Test(array_statements, random_programs_match_a_stock_machine)
 {
-    const char *wanted = getenv("OVL65_SEEDS");
-    uint32_t seeds = wanted ? (uint32_t)strtoul(wanted, NULL, 10) : 8;
-    for (uint32_t seed = 1; seed <= seeds; seed++) {
+    for (uint32_t seed = 1; seed <= basic_seed_count(8); seed++) {
         g_autofree char *stock = generated_output(seed, false);
         g_autofree char *paged = generated_output(seed, true);
         cr_assert_str_eq(paged, stock, "seed %u:\n%s\nstock:\n%s", seed, paged, stock);

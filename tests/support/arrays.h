@@ -8,6 +8,14 @@
 #define INSTALL "1 D$=CHR$(4):PRINT D$\"BRUN VIRT.MEM.OBJ\"\n"
 #define NOTICE "VIRTUAL ARRAYS INSTALLED\n"
 
+// Counts 1899 primes in F(8191).
+#define SIEVE                                                                                      \
+    "20 FOR I=0 TO 8190:F(I)=1:NEXT\n"                                                             \
+    "30 FOR I=0 TO 8190:IF F(I)=0 THEN 60\n"                                                       \
+    "40 P=I+I+3:C=C+1:IF I+P>8190 THEN 60\n"                                                       \
+    "50 FOR K=I+P TO 8190 STEP P:F(K)=0:NEXT\n"                                                    \
+    "60 NEXT:PRINT C\n"
+
 // Makes a.po, the 800K volume /A, which boots into the listing.
 static inline Shell *array_disk(const char *listing, const char *disk_options)
 {
@@ -34,6 +42,16 @@ static inline void assert_array_run(const char *listing, const char *options, co
     const char *output = boot_array_disk(shell, options);
     g_autofree char *with_prompt = g_strconcat(expected, "\n]", NULL);
     assert_text(output, with_prompt);
+}
+
+// What a.po, made from array_program_generate, prints from "START" on. The seed picks the machine.
+static inline const char *generated_array_output(Shell *shell, uint32_t seed)
+{
+    assert_runs(shell, "seq 100 > input");
+    const char *output =
+        boot_array_disk(shell, seed % 4 < 2 ? "--input input" : "--input input --machine iie");
+    assert_contains(output, "FINISH\n");
+    return strstr(output, "START");
 }
 
 // The file on a.po, as `ovl65 array export` gives it.

@@ -1,17 +1,13 @@
 ; VIRT.MEM.OBJ: gets memory from BASIC.SYSTEM, copies the patch there and starts it.
 ; It runs from any page, so that it can be loaded clear of a large program.
 
-        .include "arrays/virtual.inc"
-        .include "arrays/patch/patch.inc"
+        .include "arrays/patch.inc"
 
 ; Zero page that is free between statements, and that neither BASIC.SYSTEM nor COUT uses.
 self            = INDEX
 source          = DEST
 destination     = RESULT
-bitmap          = HIGHDS
 pages           = HIGHTR
-pending         = HIGHTR + 1    ; bits of the bitmap not yet used, then a 1
-origin          = LOWTR
 
 KNOWN_RTS       = $FF58
 OPCODE_JMP      = $4C
@@ -35,18 +31,16 @@ here:   tsx
         sta self
         bne range_error
 
-        lda BI_MLI_JSR+1
-        sta source
-        lda BI_MLI_JSR+2
-        sta source+1
-        ldy #1
-        lda (source),y
-        cmp #<BI_MLI_CALL       ; see virtual_mli_hook
+        tay
+        lda CHRGET
+        cmp #PATCHED_CHRGET
         bne measure
-        ldy #4
-        lda (source),y
-        cmp #HOOKED_CALL_MASK
-        bne measure
+        sty destination
+        lda PATCH_PAGE
+        sta destination+1
+        tya
+        .assert PATCH_REMOVER = 0, error
+        sta (destination),y     ; it may be a compiled program's, and now it stays
 
 notice: ldy #<message
 :       lda (self),y
@@ -58,7 +52,7 @@ notice: ldy #<message
 done:   rts
 
 message:
-        .byte "VIRTUAL ARRAYS INSTALLED", $0D, 0
+        patch_notice
         .assert * - start <= $100, error, "the message is reached through self"
 
 range_error:
@@ -97,59 +91,40 @@ measure:
 :       lda pages
         jsr BI_GET_BUFFER
         bcs failed
-        sta origin
+        pha
         sta destination+1
-        sbc #BUFFER_PAGES - 1   ; keeps FREEBUFR off the patch: ProDOS Technical Note 9
-        sta BI_TOP_PAGE
 
-        clc
         lda self+1
         adc #>(image - start)
         sta source+1
         lda #<image
         sta source
-        lda self+1
-        adc #>(relocations - start)
-        sta bitmap+1
-        lda #<relocations
-        sta bitmap
-        lda #>(file_end - image + $FF)
-        sta pages
-        ldx #0
-        stx destination
-        stx pending
+        ldx #IMAGE_PAGES
         ldy #0
-
-copy:   asl pending
-        bne :+
-        lda (bitmap,x)
-        sec
-        rol a
-        sta pending
-        inc bitmap
-        bne :+
-        inc bitmap+1
-:       lda (source),y
-        bcc :+
-        clc
-        adc origin
-:       sta (destination),y
+        sty destination
+copy:   lda (source),y
+        sta (destination),y
         iny
         bne copy
         inc source+1
         inc destination+1
-        dec pages
+        dex
         bne copy
 
         lda #OPCODE_JMP
         sta destination-1
-        lda origin
-        clc
-        adc #RESIDENT_PAGES
-        sta destination+1
+        lda #<PATCH_START
+        sta destination
         ldy #<frames
         lda (self),y
         tax
+        pla
+        pha
+        clc
+        adc #>PATCH_START
+        sta destination+1
+        pla
+        ldy #0
         jsr destination-1
 
         lda #<notice
@@ -158,8 +133,5 @@ copy:   asl pending
         sta source+1
         jmp (source)
 
-; One bit for each byte of the image, highest first: set where the byte is an address's high half.
-relocations:
-        .include "relocations.inc"
-image:  .incbin "resident.bin"  ; linked at 0
+image:  .incbin "image.bin"
 file_end:

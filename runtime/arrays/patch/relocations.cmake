@@ -1,5 +1,5 @@
 # Write OUTPUT, a bitmap of the bytes that differ between LOW and HIGH: one program, linked at
-# two addresses a page apart.
+# two addresses a page apart. It reaches at least to the end of the last page.
 file(READ ${LOW} low HEX)
 file(READ ${HIGH} high HEX)
 string(REGEX MATCHALL ".." low "${low}")
@@ -12,7 +12,8 @@ foreach(pair IN ZIP_LISTS low high)
   endif()
   string(APPEND bits ${difference})
 endforeach()
-string(REGEX MATCHALL "........" bytes "${bits}0000000")
+string(REPEAT 0 255 last_page)
+string(REGEX MATCHALL "........" bytes "${bits}${last_page}")
 list(TRANSFORM bytes PREPEND ".byte %")
 list(JOIN bytes "\n" text)
 file(WRITE ${OUTPUT} "${text}\n")

@@ -1,0 +1,47 @@
+#include "basic/paging.h"
+
+#include <string.h>
+
+enum {
+    // Paging less than this would not win back the memory that the patch takes.
+    WORTH_PAGING = 5 * 1024,
+    // Without a DIM, three subscripts make 11 * 11 * 11 elements.
+    MANY_SUBSCRIPTS = 3,
+};
+
+static bool has_large_implicit_array(const Program *program)
+{
+    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < program->code->len; i++) {
+        const Instruction *instruction = instruction_at(program->code, i);
+        if (instruction->op == OP_DIM)
+            g_hash_table_add(declared, GUINT_TO_POINTER(instruction->name));
+    }
+    for (unsigned i = 0; i < program->code->len; i++) {
+        const Instruction *instruction = instruction_at(program->code, i);
+        if (instruction->kind == OPERAND_ARRAY && instruction->value >= MANY_SUBSCRIPTS &&
+            (instruction->name & NAME_TYPE) != NAME_STRING &&
+            !g_hash_table_contains(declared, GUINT_TO_POINTER(instruction->name)))
+            return true;
+    }
+    return false;
+}
+
+static bool names_the_patch(const Listing *listing)
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        g_autofree char *text = g_ascii_strup((const char *)listing->lines[i].tokens, -1);
+        if (strstr(text, "VIRT.MEM"))
+            return true;
+    }
+    return false;
+}
+
+PagingNeeds paging_needs(const Program *program)
+{
+    return (PagingNeeds){
+        .scratch = program->has_computed_dim || program->array_bytes >= WORTH_PAGING ||
+                   has_large_implicit_array(program),
+        .patch = program->uses_virtual_arrays || names_the_patch(program->listing),
+    };
+}

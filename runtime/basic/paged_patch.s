@@ -1,0 +1,101 @@
+; For programs that were written for the virtual-array patch: & SAVE, & STORE and & CLEAR install
+; it if nothing else would answer them, and BRUN VIRT.MEM.OBJ installs it without loading that
+; file, whose place may be taken by compiled code.
+.include "basic/paged.inc"
+.export paged_on_ampersand, paged_on_command
+
+BI_COMMAND_LENGTH = $BE4B       ; of what it has collected in the input buffer
+
+.rodata
+file_name:      .byte "VIRT.MEM.OBJ"
+FILE_NAME_SIZE = * - file_name
+notice:         patch_notice
+
+.code
+; Before the ROM runs the statement in basic_statement_buffer.
+.proc paged_on_ampersand
+        lda basic_statement_buffer+1
+        cmp #TOKEN_AMPERSAND
+        bne done
+        lda basic_statement_buffer+2
+        cmp #TOKEN_SAVE
+        beq ours
+        cmp #TOKEN_STORE
+        beq ours
+        cmp #TOKEN_CLEAR
+        bne done
+ours:   test_patch
+        beq keep
+        lda AMPERSAND+2
+        cmp #>BI_COMMAND        ; where it leads until a program sets it
+        beq install_for_good
+done:   rts
+.endproc
+
+install_for_good:
+        test_patch
+        beq keep
+        ldx #DEFAULT_FRAMES
+        ldy #0
+        jmp paged_install
+keep:   lda PATCH_PAGE
+        sta @store+2            ; patches the store
+        lda #0
+@store: sta a:PATCH_REMOVER
+        rts
+
+; Before the Return that ends a command. Out: C set if the command has been carried out
+.proc paged_on_command
+        ldy #$FF
+        jsr next_character
+        cmp #'-'
+        beq name
+        cmp #'B'
+        bne other
+        jsr next_character
+        cmp #'R'
+        bne other
+name:   ldx #0
+match:  jsr next_character
+        cpy BI_COMMAND_LENGTH
+        bcs other
+        cmp file_name,x
+        bne name
+        inx
+        cpx #FILE_NAME_SIZE
+        bne match
+        jsr next_character
+        cpy BI_COMMAND_LENGTH
+        bcs found
+        cmp #','
+        beq found
+other:  clc
+        rts
+
+found:  lda #0
+        sta BI_COMMAND_LENGTH
+        jsr CRDO                ; an empty command
+        jsr install_for_good
+        ldy #0
+:       lda notice,y
+        beq done
+        ora #$80
+        jsr COUT
+        iny
+        bne :-
+done:   sec
+        rts
+.endproc
+
+; Out: A = the next character after Y that is not a blank, as a capital. Keeps X.
+.proc next_character
+        iny
+        lda INPUT_BUFFER,y
+        and #$7F
+        cmp #' '
+        beq next_character
+        cmp #'a'
+        bcc :+
+        and #$5F
+:       rts
+.endproc
