@@ -87,9 +87,8 @@ static bool has_type(const GPtrArray *files, uint8_t type)
     return false;
 }
 
-// The operands go after BASIC.SYSTEM, so that none of them is started in its place.
-static bool gather_basic_disk(DiskOptions *disk, const char *listing, char **operands,
-                              GPtrArray *files, Diagnostics *diag)
+// They go after the program and BASIC.SYSTEM, so that none of them is started instead.
+static void add_operands(DiskOptions *disk, char **operands)
 {
     g_autoptr(GStrvBuilder) added = g_strv_builder_new();
     g_strv_builder_addv(added, (const char **)operands);
@@ -97,22 +96,37 @@ static bool gather_basic_disk(DiskOptions *disk, const char *listing, char **ope
         g_strv_builder_addv(added, (const char **)disk->add);
     g_strfreev(disk->add);
     disk->add = g_strv_builder_end(added);
-    disk->basic_system = true;
+}
+
+static GPtrArray *listing_files(const char *listing, Diagnostics *diag)
+{
     ProdosFile *startup = hostfile_load_listing(listing, "STARTUP", diag);
-    if (startup)
-        g_ptr_array_add(files, startup);
-    return startup && add_array_patch(files, diag);
+    if (!startup)
+        return NULL;
+    g_autoptr(GPtrArray) files = prodos_files_new();
+    g_ptr_array_add(files, startup);
+    return add_array_patch(files, diag) ? g_steal_pointer(&files) : NULL;
+}
+
+static GPtrArray *operand_files(char **operands, bool raw, Diagnostics *diag)
+{
+    g_autoptr(GPtrArray) files = prodos_files_new();
+    bool loaded = hostfile_load_all(operands, "", raw ? HOST_RAW : HOST_APPLE, files, diag);
+    return loaded ? g_steal_pointer(&files) : NULL;
 }
 
 static int run_create(int argc, char **argv, Diagnostics *diag)
 {
     g_auto(DiskOptions) disk = {0};
     g_autofree char *listing = NULL;
+    g_autofree char *program = NULL;
     gboolean boot = FALSE;
     gboolean raw = FALSE;
     const GOptionEntry entries[] = {
         {"boot", 0, 0, G_OPTION_ARG_NONE, &boot,
          "Boot ProDOS and the first .SYSTEM file, or else BASIC.SYSTEM", NULL},
+        {"program", 0, 0, G_OPTION_ARG_FILENAME, &program,
+         "Boot into this program, made by 'link' or 'basic'", "DIR/NAME"},
         {"basic", 0, 0, G_OPTION_ARG_FILENAME, &listing,
          "Boot into this Applesoft program, with " PATCH_NAME " beside it", "LISTING"},
         {"raw", 0, 0, G_OPTION_ARG_NONE, &raw, "Do not convert text or tokenize .bas files", NULL},
@@ -123,17 +137,21 @@ static int run_create(int argc, char **argv, Diagnostics *diag)
     g_option_context_add_main_entries(options, entries, NULL);
     if (!parse(&create_action, options, argc, argv, 1, G_MAXINT, diag))
         return EXIT_USAGE;
-    if (raw && listing)
+    if (raw + (listing != NULL) + (program != NULL) > 1)
         return command_usage_error(&create_action, diag,
-                                   "--raw does not go with --basic; use 'disk add --raw' after it");
+                                   "choose one of --program, --basic and --raw; 'disk add --raw' "
+                                   "can add files afterwards");
     if (!image_can_hold(argv[1], disk.blocks ? disk.blocks : VOLUME_BLOCKS_140K, diag))
         return EXIT_USAGE;
     disk.image = g_strdup(argv[1]);
-    disk.data_only = !boot && !listing && !disk.prodos;
+    disk.data_only = !boot && !listing && !program && !disk.prodos;
+    if (listing || program)
+        add_operands(&disk, argv + 2);
 
-    g_autoptr(GPtrArray) files = prodos_files_new();
-    if (listing ? !gather_basic_disk(&disk, listing, argv + 2, files, diag)
-                : !hostfile_load_all(argv + 2, "", raw ? HOST_RAW : HOST_APPLE, files, diag))
+    g_autoptr(GPtrArray) files = listing   ? listing_files(listing, diag)
+                                 : program ? bootdisk_program_files(program, diag)
+                                           : operand_files(argv + 2, raw, diag);
+    if (!files)
         return EXIT_FAULT;
     disk.basic_system = !bootdisk_startup_file(files) || has_type(files, PRODOS_TYPE_BAS);
     return status_of(bootdisk_write(&disk, files, diag));
@@ -396,8 +414,7 @@ static int run(int argc, char **argv, Diagnostics *diag)
             g_set_prgname(title);
             return actions[i]->run(argc - 1, argv + 1, diag);
         }
-        g_string_append_printf(summary, "\n  %-8s %-16s %s", name, actions[i]->operands,
-                               actions[i]->summary);
+        g_string_append_printf(summary, "\n  %-8s  %s", name, actions[i]->summary);
     }
     g_autoptr(GOptionContext) options = command_options(&command_disk, NULL);
     g_option_context_set_summary(options, summary->str);

@@ -1,6 +1,7 @@
 // Picks the subcommand.
 
 #include "cli/command.h"
+#include "support/files.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -13,16 +14,28 @@ static const Command *const commands[] = {
     NULL,
 };
 
+// cmake/reference.sh makes the man page of this, so it keeps to the layout of GLib's help.
 static void print_help(FILE *stream)
 {
-    fputs("Usage: ovl65 COMMAND [OPTION...] [FILE...]\n\n"
-          "Runs programs and data far larger than an Apple II's memory.\n\nCommands:\n",
+    fputs("Usage:\n  ovl65 COMMAND [OPTION...] [FILE...]\n\n"
+          "Runs programs and data far larger than an Apple II's memory.\n\n"
+          "Commands, each with its own --help:\n",
           stream);
     for (const Command *const *command = commands; *command; command++)
-        fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
-    fputs("\nExample:\n  ovl65 link -O -o out/TOOL --disk tool.po *.c && ovl65 run out/TOOL\n\n"
-          "'ovl65 COMMAND --help' describes one command; 'ovl65 --version' gives the version.\n",
-          stream);
+        fprintf(stream, "  %-14s  %s\n", (*command)->name, (*command)->summary);
+    fputs(
+        "\nOptions:\n"
+        "  --version       Show the version\n"
+        "  --share-dir     Show the folder that holds include/ovl65.h and asminc/ovl65.inc\n"
+        "\nEnvironment:\n"
+        "  OVL65_FIRMWARE  The firmware store (default ~/.local/share/ovl65/firmware)\n"
+        "  OVL65_MAME      MAME's executable (default: on the PATH or in /usr/games)\n"
+        "\nExit status:\n"
+        "  0               Success\n"
+        "  1               A fault in the input or the run; 'run' also returns the program's own\n"
+        "  2               A usage error\n"
+        "\nExample:\n  ovl65 link -O -o out/TOOL --disk tool.po *.c && ovl65 run out/TOOL\n",
+        stream);
 }
 
 int main(int argc, char **argv)
@@ -32,12 +45,17 @@ int main(int argc, char **argv)
         print_help(stderr);
         return EXIT_USAGE;
     }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+    if (g_strv_contains((const char *[]){"--help", "--help-all", "-h", "help", NULL}, argv[1])) {
         print_help(stdout);
         return EXIT_OK;
     }
     if (strcmp(argv[1], "--version") == 0) {
         puts("ovl65 " OVL65_VERSION);
+        return EXIT_OK;
+    }
+    if (strcmp(argv[1], "--share-dir") == 0) {
+        g_autofree char *share = share_path("");
+        puts(share);
         return EXIT_OK;
     }
     Diagnostics diag = {0};
