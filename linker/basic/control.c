@@ -1,5 +1,6 @@
 // The statements that move through the program. The ROM cannot stand in for these, as the lines
 // that it would look for are gone.
+#include "basic/addresses.h"
 #include "basic/parser.h"
 
 enum {
@@ -219,7 +220,9 @@ static void compile_for(Parser *parser)
     if (name & NAME_TYPE)
         fail(parser, name & NAME_FUNCTION ? FAULT_SYNTAX : FAULT_TYPE_MISMATCH);
     expect_token(parser, TOKEN_EQUAL);
+    unsigned first = parser->code->len;
     parse_number(parser);
+    note_loop_start(parser, name, first);
     emit_named(parser, OP_STORE, name);
     expect_token(parser, TOKEN_TO);
     parse_number(parser);

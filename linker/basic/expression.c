@@ -1,5 +1,6 @@
 // Expressions, by precedence climbing. Nothing is reordered or folded but a minus sign on a
 // constant: the ROM rounds the left operand and not the right, so even A*B and B*A can differ.
+#include "basic/addresses.h"
 #include "basic/parser.h"
 
 enum {
@@ -194,7 +195,7 @@ static Value parse_function(Parser *parser, uint8_t token)
         emit(parser, token == TOKEN_INT ? OP_INT : token == TOKEN_ABS ? OP_ABS : OP_SGN);
         return NUMBER;
     case TOKEN_PEEK:
-        parse_address(parser);
+        note_soft_switch(parser, parse_address(parser));
         emit(parser, OP_PEEK);
         return NUMBER;
     case TOKEN_SCRN:

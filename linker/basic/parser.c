@@ -121,13 +121,17 @@ Instruction *emitted_alone(const Parser *parser, unsigned first)
     return parser->code->len == first + 1 ? instruction_at(parser->code, first) : NULL;
 }
 
+bool instruction_whole(const Instruction *instruction, int32_t *value)
+{
+    unsigned op = instruction->op;
+    if (op == OP_REAL)
+        return constant_is_whole(instruction->constant, value);
+    *value = (int16_t)instruction->value;
+    return op == OP_ZERO || op == OP_ONE || op == OP_BYTE || op == OP_WORD;
+}
+
 bool emitted_whole(const Parser *parser, unsigned first, int32_t *value)
 {
     const Instruction *only = emitted_alone(parser, first);
-    if (!only)
-        return false;
-    if (only->op == OP_REAL)
-        return constant_is_whole(only->constant, value);
-    *value = (int16_t)only->value;
-    return only->op == OP_ZERO || only->op == OP_ONE || only->op == OP_BYTE || only->op == OP_WORD;
+    return only && instruction_whole(only, value);
 }

@@ -28,6 +28,10 @@ typedef struct {
     unsigned end_of_line; // its label, or 0 if nothing jumps there
     bool marks_statements;
     bool watches_variables; // the line asks the interpreter where a variable is
+    Name loop_variable;     // of the last FOR, if that starts from a whole constant
+    int32_t loop_start;
+    bool shows_hires;
+    bool shows_page_2;
 } Parser;
 
 typedef enum {
@@ -65,6 +69,8 @@ void emit_operand(Parser *parser, unsigned op, OperandKind kind, unsigned value)
 void emit_named(Parser *parser, unsigned op, Name name);
 void emit_text(Parser *parser, unsigned op, size_t from, size_t to);
 void emit_whole(Parser *parser, int value);
+// True if the instruction loads a whole constant.
+bool instruction_whole(const Instruction *instruction, int32_t *value);
 // True if the instructions from `first` on are one whole constant.
 bool emitted_whole(const Parser *parser, unsigned first, int32_t *value);
 // The instruction at `first` if it is the last, else NULL.

@@ -1,4 +1,5 @@
 // Compiles a listing line by line.
+#include "basic/addresses.h"
 #include "basic/parser.h"
 
 #include <string.h>
@@ -60,6 +61,7 @@ static void compile_line(Parser *parser, const ListingLine *line)
     if (parser->end_of_line)
         emit_operand(parser, MARK_LABEL, OPERAND_NONE, parser->end_of_line);
     collect_data(parser->program, line);
+    note_binary_loads(parser);
 }
 
 // Running off the end is an END, as often as the user types CONT.
@@ -117,6 +119,7 @@ Program *program_compile(const Listing *listing, Diagnostics *diag)
     program->functions = g_array_new(false, false, sizeof(Function));
     g_array_set_clear_func(program->functions, clear_function);
     program->data = g_array_new(false, false, sizeof(DataStatement));
+    program->addresses = g_array_new(false, false, sizeof(AddressUse));
     program->label_count = LABEL_FIRST_LINE + (unsigned)listing->count;
 
     unsigned errors = diag->errors;
@@ -132,6 +135,10 @@ Program *program_compile(const Listing *listing, Diagnostics *diag)
     for (size_t i = 0; i < listing->count; i++)
         compile_line(&parser, &listing->lines[i]);
     compile_end(&parser);
+    if (parser.shows_hires) {
+        program->uses_hires[1] |= parser.shows_page_2;
+        program->uses_hires[0] |= !program->uses_hires[1];
+    }
     if (!resumes) // after bad DATA it goes on under the number of the DATA's line
         shorten_line_numbers(program);
     return diag->errors == errors ? g_steal_pointer(&program) : NULL;
@@ -143,5 +150,6 @@ void program_free(Program *program)
     g_array_unref(program->lines);
     g_array_unref(program->functions);
     g_array_unref(program->data);
+    g_array_unref(program->addresses);
     g_free(program);
 }

@@ -67,6 +67,13 @@ typedef struct {
     unsigned length;
 } DataStatement;
 
+// A constant address for POKE, CALL, BLOAD or BRUN.
+typedef struct {
+    const ListingLine *line;
+    size_t offset;
+    unsigned address;
+} AddressUse;
+
 typedef struct {
     const Listing *listing;
     GArray *code;      // Instruction
@@ -79,8 +86,12 @@ typedef struct {
     bool uses_virtual_arrays; // has & SAVE, & STORE or & CLEAR
     bool has_computed_dim;    // of a numeric array
     uint64_t array_bytes;     // of the arrays with constant bounds
+    uint64_t string_elements; // of the arrays of strings; a guess where the bounds are computed
+    GArray *addresses;        // AddressUse
+    bool pokes_anywhere;      // or loads a file to an address that the listing does not show
     unsigned lomem;           // the highest constant LOMEM:, or 0
     unsigned himem;           // the lowest constant HIMEM:, or 0
+    const ListingLine *himem_line;
 } Program;
 
 // Warns of statements that will fail when reached. NULL after an error. Keeps the listing.

@@ -1,5 +1,6 @@
 // Statements. One that is rare, waits for the user, belongs to machine code or is faulty keeps its
 // tokens, and the ROM executes it.
+#include "basic/addresses.h"
 #include "basic/parser.h"
 
 #include <string.h>
@@ -8,6 +9,7 @@ enum {
     HIRES_PAGE_ADDRESS = 230,
     FIRST_HIRES_PAGE = 0x20,
     SECOND_HIRES_PAGE = 0x40,
+    USUAL_ELEMENTS = 300,
 };
 
 static bool is_string(Place place)
@@ -79,6 +81,8 @@ static void compile_dim(Parser *parser)
         unsigned element_size = is_string(place) ? 3 : place.name & NAME_TYPE ? 2 : 5;
         parser->program->array_bytes += place.elements * element_size;
         parser->program->has_computed_dim |= !place.elements && !is_string(place);
+        if (is_string(place))
+            parser->program->string_elements += place.elements ? place.elements : USUAL_ELEMENTS;
     } while (accept_token(parser, ','));
 }
 
@@ -118,10 +122,14 @@ static void compile_print(Parser *parser)
 
 static void compile_poke(Parser *parser)
 {
+    size_t start = parser->offset;
+    unsigned first = parser->code->len;
     int32_t address = parse_address(parser);
+    note_poke(parser, start, first);
+    note_soft_switch(parser, address);
     emit(parser, OP_ADDRESS);
     expect_token(parser, ',');
-    unsigned first = parser->code->len;
+    first = parser->code->len;
     int32_t value = 0;
     parse_number(parser);
     if (address == HIRES_PAGE_ADDRESS && emitted_whole(parser, first, &value)) {
@@ -131,6 +139,17 @@ static void compile_poke(Parser *parser)
     emit(parser, OP_POKE);
 }
 
+// False if the routine is left to parse what follows the address.
+static bool compile_call(Parser *parser)
+{
+    size_t start = parser->offset;
+    unsigned first = parser->code->len;
+    parse_address(parser);
+    note_call(parser, start, first);
+    emit(parser, OP_CALL);
+    return at_statement_end(parser);
+}
+
 static void compile_memory_limit(Parser *parser, uint8_t token)
 {
     Program *program = parser->program;
@@ -138,10 +157,12 @@ static void compile_memory_limit(Parser *parser, uint8_t token)
     emit(parser, token == TOKEN_LOMEM ? OP_LOMEM : OP_HIMEM);
     if (address <= 0)
         return;
-    if (token == TOKEN_LOMEM)
+    if (token == TOKEN_LOMEM) {
         program->lomem = MAX(program->lomem, (unsigned)address);
-    else if (!program->himem || (unsigned)address < program->himem)
+    } else if (!program->himem || (unsigned)address < program->himem) {
         program->himem = (unsigned)address;
+        program->himem_line = parser->line;
+    }
 }
 
 static void compile_pair(Parser *parser, unsigned first_op, unsigned second_op)
@@ -201,9 +222,7 @@ static bool compile_simple(Parser *parser, uint8_t token)
         parser->offset = statement_end(parser->line->tokens, parser->offset);
         return true;
     case TOKEN_CALL:
-        parse_address(parser);
-        emit(parser, OP_CALL);
-        return at_statement_end(parser); // else the routine parses the rest
+        return compile_call(parser);
     case TOKEN_LOMEM:
     case TOKEN_HIMEM:
         compile_memory_limit(parser, token);
@@ -256,10 +275,46 @@ static bool compile_simple(Parser *parser, uint8_t token)
     }
 }
 
-bool compile_statement(Parser *parser)
+// Whether the instructions make a string from one that they have made, which is then left dead on
+// the heap, and go on without the assignment that would have looked at the free space.
+static bool leaves_dead_strings(const GArray *code, unsigned first)
 {
-    if (at_statement_end(parser))
-        return true;
+    for (unsigned i = first, made = 0; i < code->len; i++) {
+        const Instruction *instruction = instruction_at(code, i);
+        switch (instruction->op) {
+        case OP_CONCATENATE:
+        case OP_STR:
+        case OP_CHR:
+        case OP_LEFT:
+        case OP_RIGHT:
+        case OP_MID:
+        case OP_MID_REST:
+            made++;
+            break;
+        case OP_PRINT_STRING:
+        case OP_COMPARE_STRINGS:
+        case OP_LEN:
+        case OP_ASC:
+        case OP_VAL:
+            if (made > 1)
+                return true;
+            made = 0;
+            break;
+        case OP_ROM:
+            return memchr(instruction->text, '$', instruction->value);
+        case OP_STORE_STRING:
+        case OP_PUT_STRING:
+        case OP_COLLECT:
+            return false;
+        default:
+            break;
+        }
+    }
+    return false;
+}
+
+static bool compile_one(Parser *parser)
+{
     unsigned first = parser->code->len;
     size_t start = parser->offset;
     uint8_t token = peek_token(parser);
@@ -287,4 +342,17 @@ bool compile_statement(Parser *parser)
     fail(parser, FAULT_SYNTAX);
     emit_operand(parser, OP_ERROR, OPERAND_BYTE, (unsigned)recover(parser, parser->code->len));
     return false;
+}
+
+bool compile_statement(Parser *parser)
+{
+    if (at_statement_end(parser))
+        return true;
+    unsigned first = parser->code->len;
+    bool goes_on = compile_one(parser);
+    if (leaves_dead_strings(parser->code, first)) {
+        Instruction collect = {.op = OP_COLLECT};
+        g_array_insert_val(parser->code, first, collect);
+    }
+    return goes_on;
 }

@@ -172,4 +172,5 @@ OP_LOMEM            = 143
 OP_HIMEM            = 144
 OP_HLIN             = 145
 OP_KEEP_TEXT        = 146   ; after an OP_ROM that may have assigned a literal
-OP_COUNT            = 147
+OP_COLLECT          = 147   ; before a statement that leaves dead strings and assigns none
+OP_COUNT            = 148

@@ -11,6 +11,7 @@ basic_next_saved:
         ldy SAVED_Y
 basic_next:
         iny
+basic_fetch:                    ; the debugger watches it
 fetch:  lda (PC),y
         sta jump+1              ; patches the jump
 jump:   jmp (basic_handlers)

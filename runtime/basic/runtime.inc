@@ -75,7 +75,7 @@ done:
 
 ; dispatch.s
 .global basic_next, basic_next_saved, basic_arrive, basic_enter, basic_goto, basic_goto_far
-.global basic_unit, basic_nothing
+.global basic_unit, basic_nothing, basic_fetch
 ; session.s
 .global basic_suspend, basic_continue, basic_break, basic_through_interpreter, basic_return_text
 .global basic_attach, basic_leave, basic_armed_output, basic_print_route, basic_data_position

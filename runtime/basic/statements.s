@@ -5,7 +5,7 @@ RETURN_TEXT_SIZE = 8
 .assert RETURN_TEXT_SIZE + 1 <= STATEMENT_MARGIN, error
 
 .bss
-text_end:       .res 1          ; the low byte of TXTPTR once the statement is used up
+text_end:       .res 1          ; where TXTPTR is in the buffer once the statement is used up
 
 .code
 handler OP_ROM
@@ -30,12 +30,10 @@ handler OP_ROM
         sta basic_statement_buffer,y
         dex
         bne :-
-        tya
-        sec
-        adc TXTPTR
-        sta text_end
+        iny
+        sty text_end
 :       lda basic_return_text,x
-        sta basic_statement_buffer+1,y
+        sta basic_statement_buffer,y
         iny
         inx
         cpx #RETURN_TEXT_SIZE
@@ -58,14 +56,17 @@ handler OP_ROM
 :       sta PROMPT
         jsr CHRGOT
         jsr EXECUTE_STATEMENT
+        sec
         lda TXTPTR
-        cmp text_end
+        sbc #<basic_statement_buffer
+        tax
+        lda TXTPTR+1
+        sbc #>basic_statement_buffer
+        bne interpret
+        cpx text_end
         bne :+
         jmp basic_continue
-:       cmp #<basic_statement_buffer
-        bne interpret
-        lda TXTPTR+1
-        cmp #>basic_statement_buffer
+:       txa
         bne interpret
         jmp basic_restart_statement
 interpret:

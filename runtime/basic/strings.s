@@ -118,6 +118,8 @@ assign: sta FORPNT
         stx FORPNT+1
         jsr point_at_string
         jsr PUTSTR
+        ldy SAVED_Y
+handler OP_COLLECT
         lda FRETOP+1
         sec
         sbc STREND+1
@@ -125,10 +127,11 @@ assign: sta FORPNT
         bcc @short
         lda #0
         sta top_after_collection
-@done:  jmp basic_next_saved
+@done:  jmp basic_next
 @short: lda FRETOP+1            ; when the heap is truly full, try once for each page used
         cmp top_after_collection
         beq @done
+        sty SAVED_Y
         ldx top_after_collection
         sta top_after_collection
         beq :+                  ; a collection may be enough

@@ -1,0 +1,193 @@
+// The ROM wants variables and strings in one stretch, with BASIC.SYSTEM's buffer on top. They get
+// the top of the best free range; code fills the ranges under it, and then its bottom.
+#include "basic/room.h"
+
+#include "basic/paging.h"
+#include "generated/image_format.h"
+
+#include <string.h>
+
+enum {
+    PAGE_SIZE = 256,
+    HIRES_START = 0x2000,
+    HIRES_SIZE = 0x2000,
+    USUAL_HIMEM = SYSTEM_START - SYSTEM_BUFFER_SIZE,
+
+    // Estimates, in bytes.
+    RUNTIME_SIZE = 7 * 1024,
+    LEAST_FOR_OVERLAYS = 5 * 1024, // the loader, its buffer and a workable area
+    VARIABLE_SIZE = 7,
+    SLOT_BYTES = 6,
+    SMALL_ARRAY = 64, // its header, or all of one that has no DIM
+    LEAST_FOR_STRINGS = 1024,
+    USUAL_FOR_STRINGS = 4 * 1024,
+    USUAL_STRING = 24,
+    LEAST_FOR_PAGING = 8 * 1024,
+    COMPUTED_ARRAYS = 12 * 1024,
+    USUAL_OPEN_FILES = 2,
+};
+
+static Range hires_page(unsigned index)
+{
+    return (Range){HIRES_START + index * HIRES_SIZE, HIRES_START + (index + 1) * HIRES_SIZE};
+}
+
+static void reserve(MemoryMap *memory, Range range)
+{
+    g_array_append_val(memory->reserved, range);
+}
+
+static unsigned range_size(Range range)
+{
+    return range.end - range.start;
+}
+
+// A LOMEM: above the program's text leaves a gap, where its author may keep anything.
+static void reserve_under_lomem(const Program *program, MemoryMap *memory)
+{
+    size_t text_end = LISTING_START_ADDRESS + listing_program_size(program->listing);
+    if (text_end >= program->lomem)
+        return;
+    Range gap = {MAX((unsigned)text_end, BOOTSTRAP_END), program->lomem};
+    bool used = program->pokes_anywhere;
+    for (unsigned i = 0; i < program->addresses->len; i++) {
+        unsigned address = g_array_index(program->addresses, AddressUse, i).address;
+        Range byte = {address, address + 1};
+        used |= ranges_overlap(gap, byte) && !memory_is_reserved(memory, byte);
+    }
+    if (used && gap.start < gap.end)
+        reserve(memory, gap);
+}
+
+// Ends the memory with the highest free range that is not much smaller than the largest.
+static void choose_top(MemoryMap *memory, unsigned himem)
+{
+    memory->ram = (Range){BOOTSTRAP_END, MIN(himem + SYSTEM_BUFFER_SIZE, SYSTEM_START)};
+    g_autoptr(GArray) ranges = memory_free_ranges(memory);
+    Range best = {0};
+    unsigned largest = 0;
+    for (unsigned i = 0; i < ranges->len; i++) {
+        Range range = g_array_index(ranges, Range, i);
+        largest = MAX(largest, range_size(range));
+        if (2 * range_size(range) >= largest)
+            best = range;
+    }
+    unsigned top = best.end / PAGE_SIZE * PAGE_SIZE;
+    memory->ram.end = MAX(top, best.start + SYSTEM_BUFFER_SIZE) - SYSTEM_BUFFER_SIZE;
+    memory->ram.end = MAX(memory->ram.end, memory->ram.start);
+}
+
+// The most that variables could have, beside a root and areas of `taken` bytes.
+static unsigned most_for_variables(const MemoryMap *memory, unsigned taken)
+{
+    g_autoptr(GArray) ranges = memory_free_ranges(memory);
+    unsigned total = 0;
+    unsigned top = 0;
+    for (unsigned i = 0; i < ranges->len; i++)
+        total += top = range_size(g_array_index(ranges, Range, i));
+    return MIN(top, total - MIN(total, taken));
+}
+
+static bool opens_files(const Listing *listing)
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        g_autofree char *text = g_ascii_strup((const char *)listing->lines[i].tokens, -1);
+        if (strstr(text, "OPEN") || strstr(text, "APPEND"))
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    unsigned least; // with every large numeric array paged
+    uint64_t usual;
+} Need;
+
+static Need estimate_variables(const Program *program, const Slots *slots)
+{
+    unsigned files = opens_files(program->listing) ? SYSTEM_BUFFER_SIZE : 0;
+    unsigned tables = slots->variables.total * VARIABLE_SIZE + slots->arrays.total * SMALL_ARRAY;
+    bool pages = paging_needs_image(paging_needs(program));
+    Need need = {
+        .least = tables + files + LEAST_FOR_STRINGS + (pages ? 0 : (unsigned)program->array_bytes),
+        .usual = tables + files * USUAL_OPEN_FILES + USUAL_FOR_STRINGS + program->array_bytes +
+                 program->string_elements * USUAL_STRING +
+                 (program->has_computed_dim ? COMPUTED_ARRAYS : 0),
+    };
+    if (pages)
+        need.usual = MAX(need.usual, LEAST_FOR_PAGING + need.least);
+    return need;
+}
+
+// A HIMEM: that leaves no room for the runtime is there to guard a picture.
+static void ignore_himem(const Program *program, MemoryMap *memory, Diagnostics *diag)
+{
+    Range page = hires_page(program->himem > HIRES_START);
+    if (!memory_is_reserved(memory, page))
+        reserve(memory, page);
+    choose_top(memory, USUAL_HIMEM);
+    listing_warning(program->himem_line, 0, diag,
+                    "HIMEM: %u leaves too little room under it, so variables go above $%04X",
+                    program->himem, page.end - 1);
+    diag_note(diag, "$%04X-$%04X stays free; give --reserve for anything that is loaded higher",
+              page.start, page.end - 1);
+}
+
+static void warn_of_addresses(const Program *program, const MemoryMap *memory, Diagnostics *diag)
+{
+    bool reported[(UINT16_MAX + 1) / PAGE_SIZE] = {false};
+    for (unsigned i = 0; i < program->addresses->len; i++) {
+        const AddressUse *use = &g_array_index(program->addresses, AddressUse, i);
+        Range byte = {use->address, use->address + 1};
+        if (byte.start < LISTING_START_ADDRESS || byte.start >= memory->ram.end ||
+            memory_is_reserved(memory, byte) || reported[byte.start / PAGE_SIZE])
+            continue;
+        reported[byte.start / PAGE_SIZE] = true;
+        listing_warning(use->line, use->offset, diag,
+                        "the compiled program or its variables may lie at %u ($%04X)", byte.start,
+                        byte.start);
+        if (byte.start >= BOOTSTRAP_END)
+            diag_note(diag, "keep what goes there free with --reserve %u-LAST", byte.start);
+        else
+            diag_note(diag, "move what goes there to %d or higher, and give --reserve for it",
+                      BOOTSTRAP_END);
+    }
+}
+
+bool room_divide(const Program *program, const Slots *slots, unsigned code_size, bool heap_given,
+                 MemoryMap *memory, Diagnostics *diag)
+{
+    if (memory_is_reserved(memory, (Range){MEMORY_START, BOOTSTRAP_END}))
+        return diag_error(diag, "$%04X-$%04X cannot be reserved: Applesoft loads the program there",
+                          MEMORY_START, BOOTSTRAP_END - 1);
+    for (unsigned page = 0; page < G_N_ELEMENTS(program->uses_hires); page++) {
+        if (program->uses_hires[page])
+            reserve(memory, hires_page(page));
+    }
+    reserve_under_lomem(program, memory);
+    memory->top_is_main = true;
+
+    Need need = estimate_variables(program, slots);
+    unsigned taken = RUNTIME_SIZE + MIN(code_size, LEAST_FOR_OVERLAYS) +
+                     (slots->variables.names->len + slots->arrays.names->len) * SLOT_BYTES;
+    choose_top(memory, program->himem ? program->himem : USUAL_HIMEM);
+    if (program->himem && program->himem <= hires_page(1).start &&
+        most_for_variables(memory, taken) < need.least + program->array_bytes)
+        ignore_himem(program, memory, diag);
+    warn_of_addresses(program, memory, diag);
+
+    if (!heap_given) {
+        unsigned most = most_for_variables(memory, taken);
+        if (program->lomem && program->lomem < memory->ram.end)
+            most = MIN(most, memory->ram.end - program->lomem);
+        memory->heap = need.least;
+        memory->heap_wish = MAX((unsigned)MIN(need.usual, most), need.least);
+    }
+    return true;
+}
+
+unsigned room_top_page(const Program *program, const MemoryMap *memory)
+{
+    bool lowers_it_itself = program->himem / PAGE_SIZE == memory->ram.end / PAGE_SIZE;
+    return (lowers_it_itself ? USUAL_HIMEM : memory->ram.end) / PAGE_SIZE;
+}
