@@ -83,7 +83,7 @@ static void fill_and_sum(Bench *bench)
 static void memory(Bench *bench)
 {
     Table *table = table_new("Memory|Bytes");
-    bench_shell(bench, "awk '$1 == \"CODE\" && NF == 5 && $4 !~ /=/ { print $4 }' "
+    bench_shell(bench, "awk '$1 == \"DATA\" && NF == 5 && $2 !~ /=/ { print $2 }' "
                        "\"$SHARE/../../runtime/arrays/resident.map\"");
     table_row(table, "Resident code|%s", grouped(strtoul(bench->shell->out, NULL, 16)).text);
     measure(bench, PLUS_CARD, patched, "& SAVE \"A\",A(999):& SAVE \"B\",B(999)",
