@@ -73,12 +73,21 @@ static void split_row(char *line, char separator, GPtrArray *cells)
     g_ptr_array_set_size(cells, filled);
 }
 
+// Text pasted from a document may have typeset minus signs and no-break spaces.
+static char *plain_number(const char *text)
+{
+    GString *plain = g_string_new(text);
+    g_string_replace(plain, "\u2212", "-", 0);
+    g_string_replace(plain, "\u00A0", " ", 0);
+    return g_strstrip(g_string_free(plain, false));
+}
+
 static RealStatus parse_number(const Reader *reader, const char *text, uint8_t real[REAL_SIZE])
 {
+    g_autofree char *number = g_str_is_ascii(text) ? g_strdup(text) : plain_number(text);
     if (!reader->decimal_comma)
-        return real_parse(text, real);
-    g_autofree char *with_point = g_strdelimit(g_strdup(text), ",", '.');
-    return strchr(text, '.') ? REAL_MALFORMED : real_parse(with_point, real);
+        return real_parse(number, real);
+    return strchr(number, '.') ? REAL_MALFORMED : real_parse(g_strdelimit(number, ",", '.'), real);
 }
 
 // A row of data with a slip in it still starts with a number, and is reported, not skipped.
@@ -152,6 +161,8 @@ static bool store_row(const Reader *reader, size_t first_cell, size_t columns,
         return true;
     g_autofree char *place = g_strdup_printf("%s:%zu: the row", reader->name, reader->line);
     size_error(reader, place, cells->len, "columns", columns);
+    if (cells->len > columns)
+        diag_note(reader->diag, "every column is an element: remove any labels or totals");
     if (cells->len > columns && reader->separator == ',')
         diag_note(reader->diag, "if 1,5 means one and a half, add --decimal-comma");
     return false;
@@ -163,7 +174,8 @@ static bool read_rows(Reader *reader, char *text)
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     size_t columns = shape->columns;
     size_t rows = 0;
-    size_t headings = 0;
+    size_t heading_line = 0; // the last
+    const char *heading = NULL;
     for (char *next = NULL; text; text = next) {
         reader->line++;
         next = strchr(text, '\n');
@@ -173,7 +185,8 @@ static bool read_rows(Reader *reader, char *text)
         if (cells->len == 0)
             continue;
         if (rows == 0 && is_heading(reader, cells)) {
-            headings++;
+            heading_line = reader->line;
+            heading = cells->pdata[0];
             continue;
         }
         if (rows == 0 && shape->dimensions == 1 && cells->len == shape->count)
@@ -185,8 +198,9 @@ static bool read_rows(Reader *reader, char *text)
     if (rows * columns == shape->count)
         return true;
     size_error(reader, reader->name, rows, "rows", shape->count / columns);
-    if (headings > 0)
-        diag_note(reader->diag, "%zu at the top, with no numbers, counted as headings", headings);
+    if (heading)
+        diag_note(reader->diag, "line %zu, '%.40s', has no number and was taken for a heading",
+                  heading_line, heading);
     return false;
 }
 

@@ -60,12 +60,19 @@ variable:
         inx
         bcs variable            ; always
 
+        ; A compiled program's statement lies outside the text, and its frames hold no addresses.
+loops:  lda TXTPTR
+        cmp PRGEND
+        lda TXTPTR+1
+        sbc PRGEND+1
+        bcs done
+
         ; A trapped error leaves other bytes among the frames, so those are stepped over.
-loops:  lda #>STACK
+        lda #>STACK
         sta INDEX+1
         tsx
         txa
-        adc #4                  ; past two return addresses
+        adc #5                  ; past two return addresses
 frame:  sta INDEX
         ldy #0
         lda (INDEX),y

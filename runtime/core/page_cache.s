@@ -227,8 +227,12 @@ frame:  ldx #0
         rts
 .endproc
 
+.if PAGE_FULL
 page_backing:
         jmp page_disk
+.else
+page_backing := page_disk
+.endif
 
 .proc page_forget
 .if ::PAGE_FULL
@@ -257,8 +261,8 @@ page_backing:
         lda #0
         sta last_error
         ldx frame_count
-        beq close               ; not started yet
 .if ::PAGE_FULL
+        beq close               ; not started yet
 frame:  lda chosen_file
         beq dropping
         cmp page_owner,x

@@ -6,7 +6,11 @@
         .export page_close_all, page_select, page_file_call, page_position, page_call := call
 
         .data
+.if PAGE_FULL
 page_buffer:            .byte 0
+.else
+page_buffer             := open_buffer + 1
+.endif
 page_buffer_mask:       .byte 0
 channel:                .byte 0
 channel_reference:      .res PAGE_BUFFER_LIMIT, 0       ; 0 when closed
@@ -171,11 +175,10 @@ done:   rts
         asl a
         asl a
         adc page_buffer
+        sta open_buffer+1
 .else
         ldx #0
-        lda page_buffer
 .endif
-        sta open_buffer+1
         lda channel_reference,x
         sta reference
 .if ::PAGE_FULL

@@ -203,6 +203,15 @@ Test(array_compiled, the_statements_work_with_or_without_brun)
     }
 }
 
+Test(array_compiled, clear_leaves_loops_and_subroutines_working)
+{
+    // The low byte of 32641, and the exponent of 1.5, look like the start of the ROM's frames.
+    assert_compiled_run("10 A=1:B=2:DEF FNS(X)=X*2:FOR I=1 TO 2:FOR J=32640 TO 32641:GOSUB 100\n"
+                        "20 FOR K=.5 TO 1.5:& CLEAR B:S=S+FNS(K):NEXT K,J,I:PRINT S;A;B;J:END\n"
+                        "100 & CLEAR A:RETURN\n",
+                        "", "160032642\n");
+}
+
 Test(array_compiled, a_programs_own_ampersand_handler_is_left_alone)
 {
     // The handler is DATA, which skips the statement.
@@ -215,8 +224,7 @@ Test(array_compiled, random_programs_match_a_stock_machine)
         g_autofree char *stock_listing = array_program_generate(seed, false);
         g_autoptr(Shell) stock = array_disk(stock_listing, "");
         g_autofree char *listing = array_program_generate(seed, true);
-        g_autoptr(Shell) compiled =
-            compiled_disk(listing, "--add \"$SHARE\"/VIRT.MEM.OBJ*");
+        g_autoptr(Shell) compiled = compiled_disk(listing, "--add \"$SHARE\"/VIRT.MEM.OBJ*");
         const char *expected = generated_array_output(stock, seed);
         const char *actual = generated_array_output(compiled, seed);
         cr_assert_str_eq(actual, expected, "seed %u:\n%s\nstock:\n%s", seed, actual, expected);

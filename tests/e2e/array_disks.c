@@ -75,6 +75,14 @@ Test(array_disks, other_commands_work_in_between)
     assert_contains(boot_array_disk(shell, ""), "GOT 1302\n9\n0\n\n]");
 }
 
+Test(array_disks, a_locked_file_can_be_read_and_a_directory_is_refused)
+{
+    assert_array_run(INSTALL "10 & SAVE \"F\",A(200):A(200)=5:PRINT D$\"LOCK F\":CLEAR\n"
+                             "20 & SAVE \"F\",A(200):PRINT A(200):& STORE A\n"
+                             "30 PRINT CHR$(4)\"CREATE SUB\":& SAVE \"SUB\",B(1)\n",
+                     "", "5\n\nDUPLICATE FILE NAME\n\nBREAK IN 30");
+}
+
 Test(array_disks, with_no_prefix_a_path_means_the_last_drive)
 {
     g_autoptr(Shell) shell =

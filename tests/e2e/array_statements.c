@@ -37,6 +37,16 @@ Test(array_statements, the_file_holds_bare_elements_first_subscript_fastest)
                             "01020000fffe\n");
 }
 
+Test(array_statements, paths_and_bounds_are_any_expressions)
+{
+    assert_array_run(INSTALL
+                     "10 N$(2)=\"xfx\":& SAVE MID$(N$(2),2,1)+STR$(7),A%(2.9):A%(2)=3\n"
+                     "20 IF 1 THEN & SAVE \"G\",LX1(A%(2)*2,0,1,1,1,1,1,1,1,32767/99)\n"
+                     "30 LX(6,0,1,1,1,1,1,1,1,330)=8:& SAVE \"/A/F7\",B%(32767)\n"
+                     "40 & STORE A%,LX,B%:PRINT B%(2);B%(32767);LX(6,0,1,1,1,1,1,1,1,330)\n",
+                     "", "308\n");
+}
+
 Test(array_statements, a_store_outlasts_a_right_side_of_many_pages)
 {
     // A(102) straddles two pages, and the cache has two.
