@@ -64,7 +64,7 @@ static Bitmap bitmap_of(const Volume *volume)
     unsigned count = MIN(word_get(header + HEADER_TOTAL_BLOCKS), volume->block_count);
     if (first <= VOLUME_KEY_BLOCK || !volume_block(volume, first + (count - 1) / BITMAP_BLOCK_BITS))
         return (Bitmap){0};
-    return (Bitmap){volume_block(volume, first), count};
+    return (Bitmap){volume->bytes + (size_t)first * PRODOS_BLOCK_SIZE, count};
 }
 
 static uint8_t bit_of(unsigned block)
