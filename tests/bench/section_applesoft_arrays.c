@@ -9,19 +9,25 @@ enum {
     STOCK_HIMEM = 0x9600,
 };
 
-// The stock machine has a line 1 as well, so that both search as many lines.
-static const char stock[] = "1 REM\n";
-static const char patched[] = "1 PRINT CHR$(4)\"BRUN VIRT.MEM.OBJ\"\n";
+typedef struct {
+    const char *first_line; // there always is one, so that GOTO searches as many lines
+    const char *make_disk;
+} Mode;
+
+#define INTERPRET "ovl65 disk create work.po --basic work.bas"
+static const Mode stock = {"1 REM\n", INTERPRET};
+static const Mode patched = {"1 PRINT CHR$(4)\"BRUN VIRT.MEM.OBJ\"\n", INTERPRET};
+static const Mode compiled = {"1 REM\n", "ovl65 basic -o WORK --disk work.po work.bas"};
 
 // `work` has lines 100 to 899, and what it prints last must be `result`.
-static double measure(Bench *bench, SetupId setup, const char *first_line, const char *preparation,
+static double measure(Bench *bench, SetupId setup, Mode mode, const char *preparation,
                       const char *work, const char *result)
 {
     g_autofree char *listing =
-        g_strdup_printf("%s10 %s\n90 POKE 49344,%d\n%s900 POKE 49344,0:PRINT \"=\"S\n", first_line,
-                        preparation, MARK, work);
+        g_strdup_printf("%s10 %s\n90 POKE 49344,%d\n%s900 POKE 49344,0:PRINT \"=\"S\n",
+                        mode.first_line, preparation, MARK, work);
     shell_write(bench->shell, "work.bas", listing);
-    bench_shell(bench, "rm -f work.po && ovl65 disk create work.po --disk-size %s --basic work.bas",
+    bench_shell(bench, "rm -f work.po && %s --disk-size %s", mode.make_disk,
                 setups[setup].floppy ? "140K" : "800K");
     json_t *stats = bench_run(bench, setup, "work.po");
     if (!strstr(bench->shell->out, result))
@@ -80,6 +86,24 @@ static void fill_and_sum(Bench *bench)
     table_finish(table);
 }
 
+static void compiled_programs(Bench *bench)
+{
+    const char *work = "100 FOR I=0 TO N:A(I)=I:NEXT\n110 FOR I=0 TO N:S=S+A(I):NEXT\n";
+    const struct {
+        const char *name;
+        unsigned last;
+    } cases[] = {{"A(4000), in memory", 4000}, {"A(8000), paged", 8000}};
+    Table *table = table_new("Fill and sum, compiled|ms|ms an element");
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        unsigned last = cases[i].last;
+        g_autofree char *preparation = g_strdup_printf("N=%u:DIM A(N)", last);
+        g_autofree char *sum = g_strdup_printf("=%u\n", last * (last + 1) / 2);
+        double time = milliseconds(measure(bench, PLUS_CARD, compiled, preparation, work, sum));
+        table_row(table, "%s|%.0f|%.1f", cases[i].name, time, time / (last + 1));
+    }
+    table_finish(table);
+}
+
 static void memory(Bench *bench)
 {
     Table *table = table_new("Memory|Bytes");
@@ -98,6 +122,7 @@ static void run(Bench *bench)
 {
     unaffected_code(bench);
     fill_and_sum(bench);
+    compiled_programs(bench);
     memory(bench);
 }
 
