@@ -7,7 +7,11 @@
 
 // Zero-initialised, it asks for the defaults.
 typedef struct {
-    bool compress;
+    bool compress; // make the files as small as can be, rather than quick to load
+    bool no_compress;
+    bool checksums;
+    bool aux_limited;
+    unsigned aux_pages; // the limit; 0 for no auxiliary store
 } LoaderOptions;
 
 // Give it to g_option_context_add_group.
@@ -20,6 +24,9 @@ typedef struct {
     const char *name; // NAME
     bool overlaid;    // otherwise only what stands in for the loader's calls
 } LoaderRequest;
+
+// Whether the program has the unpacker.
+bool loader_unpacks(const LoaderRequest *request);
 
 // Adds the loader to resolved inputs, and resolves them again. Sets the table sizes in `plan`.
 bool loader_add(Inputs *inputs, const LoaderRequest *request, PlanOptions *plan, Diagnostics *diag);

@@ -21,6 +21,12 @@
 ; Clobbers: A
         .global ovl_close
 
+; Make it a fault to evict a resident unit, or take one such pin out.
+; In:  X = unit    Out: C clear if there are MOST_PINS already, or it had no pin
+        .global ovl_pin_unit, ovl_unpin_unit
+; Two longs that the client may define: how many loads there have been, and how many from disk.
+        .global ovl_counts
+
 ; Claim the auxiliary store, if the link allows one. A client that never calls this gets no
 ; store and none of its code. In segment ONCE: call it once, before the first load.
         .global ovl_start
@@ -68,6 +74,11 @@
         .global ovl_mark_lo, ovl_mark_hi, ovl_extent
 ; By extent, which is 64 KB of a group file: the digits of its name and the mark's third byte.
         .global ovl_extent_tens, ovl_extent_ones, ovl_extent_mark
+
+; ---- For debuggers
+
+        .global ovl_loading             ; a load begins, with X = unit
+        .global ovl_loaded              ; it has succeeded
 
 ; ---- Between the loader's parts
 

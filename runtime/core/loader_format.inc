@@ -6,4 +6,5 @@ OVL_FAULT_DAMAGED   = $11       ; its checksum is wrong
 OVL_FAULT_PINNED    = $12       ; it needs the place of a pinned unit
 
 UNIT_OUT            = $FF       ; in ovl_resident
-HOME_SIZE           = 65
+HOME_SIZE           = 66        ; room for a zero after the longest path
+MOST_PINS           = 8

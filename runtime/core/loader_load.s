@@ -34,6 +34,7 @@ ovl_require:
         rts
 
 ; Patches itself.
+ovl_loading:
 .proc load
         stx ovl_unit
         ldx #ZERO_PAGE_SIZE - 1
@@ -147,6 +148,7 @@ restore:
         bpl :-
         rts
 .endproc
+ovl_loaded = load::below
 
 ; In:  Y = unit
 ; Out: `slots` = the byte before them; A = Y = their size, and Z set if there are none

@@ -1,0 +1,152 @@
+// Chooses the parts of the loader. The runtime's modules reach each other through names that are
+// defined here, so a part that no alias leads to is never linked.
+#include "emit/loader.h"
+
+#include "emit/aliases.h"
+#include "emit/loader_tables.h"
+#include "generated/store_format.h"
+#include "support/number.h"
+
+#include <string.h>
+
+enum {
+    PAGE_SIZE = 256,
+    ALL_PAGES = 0xFFFF,
+    SMALLEST_STORE = (STORE_OWN_PAGES + 2) * PAGE_SIZE,
+};
+
+static gboolean set_aux(const char *option, const char *value, void *data, GError **error)
+{
+    LoaderOptions *options = data;
+    uint64_t bytes = 0;
+    bool valid = strcmp(value, "off") == 0 || number_parse(value, UINT32_MAX, &bytes);
+    if (!valid || (bytes > 0 && bytes < SMALLEST_STORE)) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    "%s '%s': expected 'off', or a size of %s bytes or more such as 16K", option,
+                    value, grouped(SMALLEST_STORE).text);
+        return FALSE;
+    }
+    options->aux_limited = true;
+    options->aux_pages = (unsigned)MIN(bytes / PAGE_SIZE, ALL_PAGES);
+    return TRUE;
+}
+
+static gboolean set_flag(const char *option, G_GNUC_UNUSED const char *value, void *data,
+                         G_GNUC_UNUSED GError **error)
+{
+    LoaderOptions *options = data;
+    if (g_str_has_suffix(option, "checksums")) {
+        options->checksums = true;
+    } else {
+        options->no_compress = g_str_has_suffix(option, "no-compress");
+        options->compress = !options->no_compress;
+    }
+    return TRUE;
+}
+
+GOptionGroup *loader_options_group(LoaderOptions *options)
+{
+    const int flag = G_OPTION_FLAG_NO_ARG;
+    const GOptionEntry entries[] = {
+        {"aux", 0, 0, G_OPTION_ARG_CALLBACK, set_aux,
+         "Use at most this much auxiliary memory, or none", "BYTES|off"},
+        {"compress", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
+         "Make the group files as small as possible", NULL},
+        {"no-compress", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
+         "Leave the unpacker out, even for a floppy", NULL},
+        {"checksums", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
+         "Check each unit that is read from disk", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    GOptionGroup *group =
+        g_option_group_new("loader", "Loader options:", "Show the loader's options", options, NULL);
+    g_option_group_add_entries(group, entries);
+    return group;
+}
+
+bool loader_unpacks(const LoaderRequest *request)
+{
+    const LoaderOptions *options = request->options;
+    return !options->no_compress && (options->compress || request->device == DEVICE_FLOPPY);
+}
+
+// A driver that is loaded at run time may be the auxiliary one too.
+static bool has_memory_driver(const Inputs *inputs)
+{
+    return inputs_find(inputs, "_a2_auxmem_emd") || inputs_find(inputs, "_a2e_auxmem_emd") ||
+           inputs_find(inputs, "_em_load_driver");
+}
+
+static bool wants_store(const Inputs *inputs, const LoaderRequest *request)
+{
+    const LoaderOptions *options = request->options;
+    bool allowed = options->aux_limited ? options->aux_pages > 0 : true;
+    return allowed && !has_memory_driver(inputs) && inputs_import(inputs, "ovl_start") &&
+           (request->overlaid || inputs_import(inputs, "ovl_page_backing"));
+}
+
+// A program that keeps a hi-res page clear may be showing double hi-res.
+static bool is_kept_clear(const MemoryMap *memory, const char *screen)
+{
+    Range range;
+    range_parse(screen, &range);
+    return !ranges_overlap(memory->ram, range) || memory_is_reserved(memory, range);
+}
+
+static void choose_store(Object *aliases, const Inputs *inputs, const LoaderRequest *request,
+                         bool store)
+{
+    const char *close = request->overlaid ? "ovl_close" : "ovl_nothing";
+    alias_add(aliases, "ovl_start", store ? "ovl_store_start" : "ovl_nothing");
+    alias_add(aliases, "ovl_stop", store ? "ovl_store_stop" : close);
+    if (!store)
+        return;
+    alias_offer(aliases, inputs, "ovl_page_backing", "page_aux");
+    const LoaderOptions *options = request->options;
+    alias_add(aliases, "ovl_stop_next", close);
+    alias_add(aliases, "ovl_claim_buffer", request->overlaid ? "ovl_buffer" : "ovl_once_buffer");
+    alias_constant(aliases, "ovl_aux_limit", options->aux_limited ? options->aux_pages : ALL_PAGES);
+    alias_constant(aliases, "ovl_aux_spare",
+                   (is_kept_clear(request->memory, "hgr1") ? STORE_SPARE_HGR1 : 0) |
+                       (is_kept_clear(request->memory, "hgr2") ? STORE_SPARE_HGR2 : 0));
+}
+
+static void choose_stages(Object *aliases, const Inputs *inputs, const LoaderRequest *request,
+                          bool store)
+{
+    bool counts = inputs_find(inputs, "ovl_counts") != NULL;
+    const struct {
+        bool wanted;
+        const char *entry;
+        const char *next;
+    } stages[] = {
+        {inputs_import(inputs, "ovl_pin_unit"), "ovl_pin_fetch", "ovl_pin_next"},
+        {counts, "ovl_count_fetch", "ovl_count_next"},
+        {store, "ovl_aux_fetch", "ovl_aux_next"},
+        {counts, "ovl_disk_count_fetch", "ovl_disk_count_next"},
+        {loader_unpacks(request), "ovl_lz4_fetch", "ovl_lz4_next"},
+        {request->options->checksums, "ovl_checksum_fetch", "ovl_checksum_next"},
+    };
+    const char *link = "ovl_fetch";
+    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
+        if (stages[i].wanted) {
+            alias_add(aliases, link, stages[i].entry);
+            link = stages[i].next;
+        }
+    }
+    alias_add(aliases, link, "ovl_read");
+}
+
+bool loader_add(Inputs *inputs, const LoaderRequest *request, PlanOptions *plan, Diagnostics *diag)
+{
+    bool store = wants_store(inputs, request);
+    Object *aliases = object_new("loader_parts.o");
+    choose_store(aliases, inputs, request, store);
+    if (request->overlaid)
+        choose_stages(aliases, inputs, request, store);
+    loader_tables_estimate(inputs, request, plan);
+    return inputs_add_object(inputs, aliases, ORIGIN_RUNTIME, diag) &&
+           inputs_add_runtime(inputs, "core", diag) &&
+           (request->overlaid ? inputs_require(inputs, SYMBOL_MISS, diag)
+                              : inputs_resolve(inputs, diag));
+}

@@ -1,0 +1,291 @@
+; NAME.SYSTEM: finds the root file beside itself, loads it and enters it.
+;
+; The program finds the root's full path at $0280 and its command line after a REM at $0200,
+; which is where cc65 looks for argv.
+
+        .include "cc65/launcher/launcher_format.inc"
+        .include "core/loader.inc"
+        .include "core/mli.inc"
+        .import __READER_LOAD__, __READER_RUN__, __READER_SIZE__, __CODE_LOAD__, __CODE_RUN__
+
+ovl_home        = PRODOS_SYSTEM_PATH
+path            = PRODOS_SYSTEM_PATH
+INPUT_BUFFER    = $0200
+TOKEN_REM       = $B2
+STARTUP_SIZE    = 65
+SUFFIX_SIZE     = .strlen(".000")
+
+text            = $3A
+full_length     = LAUNCHER_END  ; a prefix and a partial path may make more than $0280 holds
+full            = full_length + 1
+
+.macro parameter offset, size
+        .assert * - first = offset, error, "the linker's parameters have moved"
+        .res size
+.endmacro
+
+        .segment "STARTUP"
+
+first:  jmp start
+        .byte $EE, $EE, STARTUP_SIZE    ; tells a selector that it may pass a start-up file
+startup:
+        .res STARTUP_SIZE
+buffer: parameter LAUNCHER_BUFFER, 2
+home:   parameter LAUNCHER_HOME, 2
+entry:  parameter LAUNCHER_ENTRY, 2
+root_size:
+        parameter LAUNCHER_ROOT_SIZE, 2
+header: parameter LAUNCHER_HEADER, ROOT_FILE_HEADER_SIZE
+name:   parameter LAUNCHER_NAME, 1 + LAUNCHER_LONGEST_NAME
+
+start:  cld
+        ldx #$FF
+        txs
+        jsr find_root
+        jsr move_down
+        lda full_length
+        cmp #PRODOS_PATH_LIMIT - SUFFIX_SIZE + 1
+        lda #MLI_BAD_PATH
+        bcs refuse
+open:   mli MLI_OPEN, open_parameters
+        bcc opened
+        jsr ovl_explain
+        bcc open
+        jmp quit
+opened: lda open_file
+        sta read_file
+        sta close_file
+        sta eof_file
+
+        mli MLI_READ, read_parameters
+        bcs refuse
+        ldx #ROOT_FILE_HEADER_SIZE - 1
+:       lda found_header,x
+        cmp header,x
+        bne stale
+        dex
+        bpl :-
+        mli MLI_GET_EOF, eof_parameters
+        bcs refuse
+        lda eof
+        cmp root_size
+        lda eof+1
+        sbc root_size+1
+        lda #MLI_END_OF_FILE
+        bcc refuse
+        jmp read_root
+stale:  lda #OVL_FAULT_STALE
+refuse: jmp fail
+
+; Put the root's full path at $0280, followed by ".000".
+.proc find_root
+        ldx path
+        beq relative
+:       lda path,x              ; keep only the folder
+        and #$7F
+        cmp #'/'
+        beq :+
+        dex
+        bne :-
+:       stx path
+        txa
+        beq relative
+        lda path+1
+        and #$7F
+        cmp #'/'
+        beq join
+
+relative:
+        mli MLI_GET_PREFIX, prefix_parameters
+        lda full_length
+        bne join
+        lda PRODOS_LAST_DEVICE
+        sta online_device
+        mli MLI_ON_LINE, online_parameters
+        lda full
+        and #$0F
+        tax
+        lda #'/'
+        sta full
+        sta full+1,x
+        inx
+        inx
+        stx full_length
+
+join:   lda #<path
+        ldx #>path
+        jsr append
+        lda #<name
+        ldx #>name
+        jsr append
+        lda full_length
+        pha
+        lda #<suffix
+        ldx #>suffix
+        jsr append
+        ldx #PRODOS_PATH_LIMIT
+:       lda full_length,x
+        sta path,x
+        dex
+        bne :-
+        pla
+        sta full_length
+        cmp #PRODOS_PATH_LIMIT
+        bcc :+
+        lda #PRODOS_PATH_LIMIT
+:       sta path
+        rts
+.endproc
+
+; Add the counted string at A/X to the full path.
+.proc append
+        sta text
+        stx text+1
+        ldy #0
+        lda (text),y
+        sta last+1
+        ldx full_length
+last:   cpy #0
+        beq done
+        iny
+        lda (text),y
+        and #$7F
+        sta full,x
+        inx
+        bne last
+done:   stx full_length
+        rts
+.endproc
+
+.proc move_down
+        ldx #0
+:       lda __CODE_LOAD__,x
+        sta __CODE_RUN__,x
+        inx
+        bne :-
+:       lda __READER_LOAD__,x
+        sta __READER_RUN__,x
+        inx
+        cpx #<__READER_SIZE__
+        bne :-
+
+        ldx #1
+:       lda buffer,x
+        sta open_buffer,x
+        lda home,x
+        sta to_home+1,x
+        lda entry,x
+        sta to_entry+1,x
+        dex
+        bpl :-
+
+        ldx startup
+        beq done
+        cpx #STARTUP_SIZE
+        bcs done
+:       lda startup,x
+        and #$7F
+        sta command_line,x
+        dex
+        bne :-
+done:   rts
+.endproc
+
+suffix: .byte SUFFIX_SIZE, ".000"
+
+prefix_parameters:
+        .byte 1
+        .addr full_length
+online_parameters:
+        .byte 2
+online_device:
+        .res 1
+        .addr full
+open_parameters:
+        .byte 3
+        .addr path
+open_buffer:
+        .res 2
+open_file:
+        .res 1
+eof_parameters:
+        .byte 2
+eof_file:
+        .res 1
+eof:    .res 3
+found_header:
+        .res ROOT_FILE_HEADER_SIZE
+
+        .segment "READER"
+
+; The length was checked, so no read can be short.
+read_root:
+        ldx #3
+:       lda next_extent,x
+        sta read_extent,x
+        dex
+        bpl :-
+        jsr read
+        ldx #3
+:       lda extent,x
+        sta read_extent,x
+        dex
+        bpl :-
+        lda extent+2
+        ora extent+3
+        beq loaded
+        jsr read
+        bcc read_root
+
+loaded: mli MLI_CLOSE, close_parameters ; before $0200 is filled: a clock driver may write there
+        lda path
+        clc
+        adc #SUFFIX_SIZE
+        tax
+        tay
+:       lda path,x
+        jsr to_home
+        dex
+        bne :-
+        tya
+        jsr to_home
+        ldx #STARTUP_SIZE
+:       lda command_line,x
+        sta INPUT_BUFFER,x
+        dex
+        bpl :-
+to_entry:
+        jmp $FFFF
+
+to_home:
+        sta $FFFF,x
+done:   rts
+
+read:   mli MLI_READ, read_parameters
+        bcc done
+fail:   jsr ovl_explain
+        mli MLI_CLOSE, close_parameters
+quit:   mli MLI_QUIT, quit_parameters
+
+command_line:
+        .byte TOKEN_REM
+        .res STARTUP_SIZE
+
+        .rodata
+
+next_extent:
+        .word extent, 4
+extent: .res 4
+read_parameters:
+        .byte 4
+read_file:
+        .res 1
+read_extent:
+        .word found_header, ROOT_FILE_HEADER_SIZE
+        .res 2
+close_parameters:
+        .byte 1
+close_file:
+        .res 1
+quit_parameters:
+        .byte 4, 0, 0, 0, 0, 0, 0

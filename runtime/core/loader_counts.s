@@ -1,0 +1,25 @@
+; Fetch stages that count: one at the head of the chain, and one just before the disk.
+
+        .export ovl_count_fetch, ovl_disk_count_fetch
+        .import ovl_count_next, ovl_disk_count_next, ovl_counts
+
+ovl_count_fetch:
+        ldy #0
+        jsr count
+        jmp ovl_count_next
+
+ovl_disk_count_fetch:
+        ldy #4
+        jsr count
+        jmp ovl_disk_count_next
+
+; Add one to the long at Y. Keeps X.
+.proc count
+        lda ovl_counts,y
+        clc
+        adc #1
+        sta ovl_counts,y
+        iny
+        bcs count
+        rts
+.endproc
