@@ -50,8 +50,14 @@ static GBytes *read_host_file(const char *path, bool is_text, Diagnostics *diag)
 {
     if (!is_text)
         return file_read(path, FAR_FILE_LIMIT, diag);
-    char *text = file_read_text(path, FAR_FILE_LIMIT, diag);
-    return text ? g_bytes_new_take(text, strlen(text)) : NULL;
+    g_autofree char *text = file_read_text(path, FAR_FILE_LIMIT, diag);
+    if (!text)
+        return NULL;
+    if (!g_str_is_ascii(text))
+        diag_warning(diag, "%s has characters outside ASCII; the nearest ones take their place",
+                     path);
+    char *ascii = g_str_to_ascii(text, "C");
+    return g_bytes_new_take(ascii, strlen(ascii));
 }
 
 static bool add_host_file(Inputs *inputs, const char *argument, bool is_text, Diagnostics *diag)

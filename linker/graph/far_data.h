@@ -22,7 +22,7 @@ enum {
 // Zero-initialised, it names no files. Each string is SYMBOL=FILE.
 typedef struct {
     GStrv data; // --data: the bytes as they are
-    GStrv text; // --text: without a byte-order mark, and with lines that end in '\n'
+    GStrv text; // --text: in ASCII, with lines that end in '\n'
 } FarOptions;
 
 // Give it to g_option_context_add_group.

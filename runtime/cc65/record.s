@@ -259,6 +259,22 @@ record_hole_hook:
 .proc record_fit
         ldx #0
         stx tmp4
+        ldy #USED_MAP
+        lda (maps),y            ; pages fill from the front, so pass eight granules at a time
+        ora #1                  ; the maps' own
+        bne full                ; always
+:       iny
+        tya
+        asl a
+        asl a
+        asl a
+        tax
+        dex
+        cpy #START_MAP
+        beq none
+        lda (maps),y
+full:   cmp #$FF
+        beq :-
 used:   lda #0
         sta tmp1
 next:   inx
