@@ -108,6 +108,13 @@ static void fill_global_page(Machine *machine, const Drives *drives)
     machine_poke_word(machine, 0xFFFE, STANDIN_CARD_IRQ);
 }
 
+// ProDOS begins each bank with a byte of its own, by which programs tell the banks apart.
+static void mark_card_banks(Machine *machine)
+{
+    machine->memory.main[IO_PAGE] = 0xD8;
+    machine->memory.main[LANGUAGE_CARD] = 0xEE;
+}
+
 static bool load_system_program(Mli *mli, Diagnostics *diag)
 {
     const Volume *volume = mli->drives->disks[0].volume;
@@ -146,6 +153,7 @@ bool standin_boot(Standin *standin, Machine *machine, Drives *drives, Diagnostic
     machine_watch(machine, observer, ACCESS_READ, STANDIN_CALL, STANDIN_BUSY);
     machine_watch(machine, observer, ACCESS_WRITE, STANDIN_CALL, STANDIN_BANK_BACK);
     fill_global_page(machine, drives);
+    mark_card_banks(machine);
     return load_system_program(&standin->mli, diag);
 }
 

@@ -31,11 +31,9 @@ bool launcher_add_startup(Inputs *inputs, const LoaderRequest *request, Diagnost
         g_autofree char *real = g_strconcat("ovl_overlaid_", calls[i], NULL);
         alias_offer(aliases, inputs, name, request->overlaid ? real : "ovl_flat_control");
     }
-    if (request->overlaid) {
-        alias_add(aliases, "ovl_fatal", has_crt0 ? "ovl_cc65_exit" : "ovl_quit");
-        if (inputs_import(inputs, "_ovl_on_error"))
-            alias_add(aliases, "ovl_fault", "ovl_handled_fault");
-    }
+    alias_add(aliases, "ovl_fatal", has_crt0 ? "ovl_cc65_exit" : "ovl_quit");
+    if (request->overlaid && inputs_import(inputs, "_ovl_on_error"))
+        alias_add(aliases, "ovl_fault", "ovl_handled_fault");
     return inputs_add_object(inputs, aliases, ORIGIN_RUNTIME, diag) &&
            (has_crt0 ? keep_module(inputs, "ovl_cc65_start", diag) : inputs_resolve(inputs, diag));
 }

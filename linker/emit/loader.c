@@ -37,6 +37,8 @@ static gboolean set_flag(const char *option, G_GNUC_UNUSED const char *value, vo
     LoaderOptions *options = data;
     if (g_str_has_suffix(option, "checksums")) {
         options->checksums = true;
+    } else if (g_str_has_suffix(option, "brk-handler")) {
+        options->break_handler = true;
     } else {
         options->no_compress = g_str_has_suffix(option, "no-compress");
         options->compress = !options->no_compress;
@@ -56,6 +58,8 @@ GOptionGroup *loader_options_group(LoaderOptions *options)
          "Leave the unpacker out, even for a floppy", NULL},
         {"checksums", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
          "Check each unit that is read from disk", NULL},
+        {"brk-handler", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
+         "On a BRK, print the unit and the address for 'ovl65 where'", NULL},
         G_OPTION_ENTRY_NULL,
     };
     GOptionGroup *group =
@@ -93,17 +97,48 @@ static bool is_kept_clear(const MemoryMap *memory, const char *screen)
     return !ranges_overlap(memory->ram, range) || memory_is_reserved(memory, range);
 }
 
-static void choose_store(Object *aliases, const Inputs *inputs, const LoaderRequest *request,
-                         bool store)
+// A part that ends by going on to the name `next`.
+typedef struct {
+    bool wanted;
+    const char *entry;
+    const char *next;
+} Part;
+
+// Leads `name` through the wanted parts; the last has no `next`.
+static void chain(Object *aliases, const char *name, const Part *parts)
 {
-    const char *close = request->overlaid ? "ovl_close" : "ovl_nothing";
-    alias_add(aliases, "ovl_start", store ? "ovl_store_start" : "ovl_nothing");
-    alias_add(aliases, "ovl_stop", store ? "ovl_store_stop" : close);
-    if (!store)
-        return;
-    alias_offer(aliases, inputs, "ovl_page_backing", "page_aux");
+    for (const Part *part = parts; name; part++) {
+        if (part->wanted) {
+            alias_add(aliases, name, part->entry);
+            name = part->next;
+        }
+    }
+}
+
+static void choose_start_and_stop(Object *aliases, const LoaderRequest *request, bool store)
+{
+    bool on_break = request->options->break_handler;
+    const Part start[] = {
+        {on_break, "ovl_break_start", "ovl_break_start_next"},
+        {store, "ovl_store_start", NULL},
+        {true, "ovl_nothing", NULL},
+    };
+    const Part stop[] = {
+        {on_break, "ovl_break_stop", "ovl_break_stop_next"},
+        {store, "ovl_store_stop", "ovl_stop_next"},
+        {request->overlaid, "ovl_close", NULL},
+        {true, "ovl_nothing", NULL},
+    };
+    chain(aliases, "ovl_start", start);
+    chain(aliases, "ovl_stop", stop);
+    if (on_break)
+        alias_add(aliases, "ovl_break_unit", request->overlaid ? "ovl_unit_at" : "ovl_nothing");
+}
+
+static void choose_store(Object *aliases, const Inputs *inputs, const LoaderRequest *request)
+{
     const LoaderOptions *options = request->options;
-    alias_add(aliases, "ovl_stop_next", close);
+    alias_offer(aliases, inputs, "ovl_page_backing", "page_aux");
     alias_add(aliases, "ovl_claim_buffer", request->overlaid ? "ovl_buffer" : "ovl_once_buffer");
     alias_constant(aliases, "ovl_aux_limit", options->aux_limited ? options->aux_pages : ALL_PAGES);
     alias_constant(aliases, "ovl_aux_spare",
@@ -111,39 +146,41 @@ static void choose_store(Object *aliases, const Inputs *inputs, const LoaderRequ
                        (is_kept_clear(request->memory, "hgr2") ? STORE_SPARE_HGR2 : 0));
 }
 
-static void choose_stages(Object *aliases, const Inputs *inputs, const LoaderRequest *request,
+static void choose_loader(Object *aliases, const Inputs *inputs, const LoaderRequest *request,
                           bool store)
 {
+    bool pins = inputs_import(inputs, "ovl_pin_unit");
     bool counts = inputs_find(inputs, "ovl_counts") != NULL;
-    const struct {
-        bool wanted;
-        const char *entry;
-        const char *next;
-    } stages[] = {
-        {inputs_import(inputs, "ovl_pin_unit"), "ovl_pin_fetch", "ovl_pin_next"},
+    bool checksums = request->options->checksums;
+    const Part stages[] = {
+        {pins, "ovl_pin_fetch", "ovl_pin_next"},
         {counts, "ovl_count_fetch", "ovl_count_next"},
         {store, "ovl_aux_fetch", "ovl_aux_next"},
         {counts, "ovl_disk_count_fetch", "ovl_disk_count_next"},
         {loader_unpacks(request), "ovl_lz4_fetch", "ovl_lz4_next"},
-        {request->options->checksums, "ovl_checksum_fetch", "ovl_checksum_next"},
+        {checksums, "ovl_checksum_fetch", "ovl_checksum_next"},
+        {true, "ovl_read", NULL},
     };
-    const char *link = "ovl_fetch";
-    for (size_t i = 0; i < G_N_ELEMENTS(stages); i++) {
-        if (stages[i].wanted) {
-            alias_add(aliases, link, stages[i].entry);
-            link = stages[i].next;
-        }
-    }
-    alias_add(aliases, link, "ovl_read");
+    chain(aliases, "ovl_fetch", stages);
+    alias_add(aliases, "ovl_load", request->recursive ? "ovl_deep_load" : "ovl_load_unit");
+    alias_add(aliases, "ovl_explain", pins || checksums ? "ovl_explain_all" : "ovl_explain_plain");
+    if (!inputs_find(inputs, "ovl_fault") && !g_hash_table_contains(inputs->offers, "ovl_fault"))
+        alias_add(aliases, "ovl_fault", "ovl_default_fault");
 }
 
 bool loader_add(Inputs *inputs, const LoaderRequest *request, PlanOptions *plan, Diagnostics *diag)
 {
+    if (request->options->break_handler && !inputs_import(inputs, "ovl_start")) {
+        diag_error(diag, "--brk-handler needs cc65's start-up code, or a call of ovl_start");
+        return false;
+    }
     bool store = wants_store(inputs, request);
     Object *aliases = object_new("loader_parts.o");
-    choose_store(aliases, inputs, request, store);
+    choose_start_and_stop(aliases, request, store);
+    if (store)
+        choose_store(aliases, inputs, request);
     if (request->overlaid)
-        choose_stages(aliases, inputs, request, store);
+        choose_loader(aliases, inputs, request, store);
     loader_tables_estimate(inputs, request, plan);
     return inputs_add_object(inputs, aliases, ORIGIN_RUNTIME, diag) &&
            inputs_add_runtime(inputs, "core", diag) &&

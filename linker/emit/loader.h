@@ -10,6 +10,7 @@ typedef struct {
     bool compress; // make the files as small as can be, rather than quick to load
     bool no_compress;
     bool checksums;
+    bool break_handler;
     bool aux_limited;
     unsigned aux_pages; // the limit; 0 for no auxiliary store
 } LoaderOptions;
@@ -23,6 +24,7 @@ typedef struct {
     Device device;
     const char *name; // NAME
     bool overlaid;    // otherwise only what stands in for the loader's calls
+    bool recursive;   // so a miss may find the hardware stack nearly full
 } LoaderRequest;
 
 // Whether the program has the unpacker.

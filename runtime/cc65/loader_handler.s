@@ -2,6 +2,7 @@
 
         .include "core/loader.inc"
         .importzp sp
+        .import ovl_default_fault
         .export ovl_overlaid_on_error, ovl_handled_fault
 
 ; A library routine may be loaded with arguments in sreg, regsave, ptr1-4 and tmp1-4.
@@ -39,9 +40,7 @@ call:   jsr $0000
         cpx #0
         bne again
 explain:
-        jsr ovl_explain
-        bcc again
-        jmp ovl_fatal
+        jmp ovl_default_fault
 
 ; Out: X = $FF
 exchange:

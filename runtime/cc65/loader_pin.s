@@ -2,16 +2,12 @@
 
         .include "core/loader.inc"
         .export ovl_overlaid_pin, ovl_overlaid_unpin
-        .import ovl_function_unit
+        .import ovl_overlaid_preload
 
-; unsigned char __fastcall__ ovl_pin(ovl_function function);
+; unsigned char __fastcall__ ovl_pin(const void *function);
 .proc ovl_overlaid_pin
-        jsr ovl_function_unit
+        jsr ovl_overlaid_preload
         txa
-        pha
-        jsr ovl_require
-        pla
-        tax
         sec
         beq :+
         jsr ovl_pin_unit
@@ -21,8 +17,8 @@
         rts
 .endproc
 
-; void __fastcall__ ovl_unpin(ovl_function function);
+; void __fastcall__ ovl_unpin(const void *function);
 .proc ovl_overlaid_unpin
-        jsr ovl_function_unit
+        jsr ovl_overlaid_preload
         jmp ovl_unpin_unit
 .endproc

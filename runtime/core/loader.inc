@@ -11,7 +11,7 @@
 
 ; ---- For the client to call
 
-; Make a unit resident, evicting the units it overlaps. 14 cycles if it is there already.
+; Make a unit resident, evicting the units it overlaps. 19 cycles if it is there already.
 ; In:       X = unit; 0 is the root
 ; Clobbers: A, X, Y
         .global ovl_require
@@ -82,6 +82,8 @@
 
 ; ---- Between the loader's parts
 
-; In:  ovl_slot = an address in ovl_slots
-; Out: X = its unit    Clobbers: A, Y
-        .global ovl_find_unit, ovl_slot
+; ovl_require for the unit of the slot at the address in ovl_slot.
+; Out: ovl_unit; 0 for an address before the first slot
+        .global ovl_require_slot, ovl_slot
+; Load ovl_unit, which is out. The linker makes ovl_load either this or ovl_deep_load.
+        .global ovl_load_unit, ovl_load

@@ -1,8 +1,9 @@
 ; What a failed load does, unless the client knows better.
 
         .include "core/loader.inc"
+        .export ovl_default_fault
 
-.proc ovl_fault
+.proc ovl_default_fault
         jsr ovl_explain
         bcs :+
         rts

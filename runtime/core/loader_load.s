@@ -1,4 +1,4 @@
-; Loading a unit: evict what is in its place, fetch it, and open its slots.
+; Loading a unit: find it, evict what is in its place, fetch it, and open its slots.
 
         .include "core/loader.inc"
 
@@ -10,48 +10,86 @@ ZERO_PAGE_SIZE  = 6
 slots           = ZERO_PAGE
 image           = ZERO_PAGE + 2
 
-; A load on a nearly full stack lets it wrap round, and puts back the oldest frames afterwards.
-BORROWED        = 32
-DEEP            = $40
-OLDEST_FRAMES   = $0200 - BORROWED
+; Leaves the stack as the slot's caller had it, so registers wait in the operands below.
+ovl_miss:
+        sta old_a+1
+        stx old_x+1
+        sty old_y+1
+        php
+        pla
+        sta old_p+1
+        cld
+        pla
+        sec
+        sbc #2
+        sta ovl_slot
+        pla
+        sbc #0
+        sta ovl_slot+1
+        jsr ovl_require_slot
+old_p:  lda #0
+        pha
+old_a:  lda #0
+old_x:  ldx #0
+old_y:  ldy #0
+        plp
+        jmp $FFFF
+ovl_slot = * - 2
 
-        .data
-
-ovl_unit:
-        .res 1
-old_zero_page:
-        .res ZERO_PAGE_SIZE
-old_frames:
-        .res BORROWED
-
-        .code
+; A binary search, a bit at a time, for the last unit whose slots begin no later. Patches itself.
+.proc ovl_require_slot
+        lda #<ovl_unit_top_bit
+        sta trial+1
+        ldx #0
+next:   txa
+trial:  ora #0
+        cmp #<(ovl_unit_count + 1)
+        bcs too_far
+        tay
+        lda ovl_slot
+        cmp ovl_slots_lo,y
+        lda ovl_slot+1
+        sbc ovl_slots_hi,y
+        bcc too_far
+        tya
+        tax
+too_far:
+        lsr trial+1
+        bne next
+.endproc
 
 ovl_require:
+        stx ovl_unit
         ldy ovl_resident,x
         .assert UNIT_OUT = $FF, error, "INY no longer tests for it"
         iny
-        beq load
+        bne resident
+ovl_loading:
+        jmp ovl_load
+
+; In:  Y = unit
+; Out: `slots` = the byte before them; A = Y = their size, and Z set if there are none
+point_at_slots:
+        lda ovl_slots_hi,y
+        sta slots+1
+        lda ovl_slots_lo,y
+        sta slots
+        lda ovl_slots_lo+1,y
+        sec
+        sbc slots
+        tay
+resident:
         rts
 
 ; Patches itself.
-ovl_loading:
-.proc load
-        stx ovl_unit
-        ldx #ZERO_PAGE_SIZE - 1
-:       lda ZERO_PAGE,x
-        sta old_zero_page,x
-        dex
-        bpl :-
-        tsx
-        cpx #DEEP
-        bcs again
-        ldx #BORROWED - 1
-:       lda OLDEST_FRAMES,x
-        sta old_frames,x
-        dex
-        bpl :-
+.proc ovl_load_unit
+        ldx #<-ZERO_PAGE_SIZE
+:       lda ZERO_PAGE + ZERO_PAGE_SIZE,x
+        pha
+        inx
+        bne :-
 
-again:  ldx ovl_unit
+again:  ldx #0
         lda ovl_start_lo,x
         sta ovl_address
         lda ovl_start_hi,x
@@ -75,7 +113,8 @@ skip:   tya
         bcs skip
         stx below+1
 
-evict:  ldx ovl_unit
+evict:  ldy ovl_resident,x
+        ldx ovl_unit
         lda ovl_start_lo,y
         cmp ovl_end_lo,x
         lda ovl_start_hi,y
@@ -87,7 +126,7 @@ evict:  ldx ovl_unit
         lda #UNIT_OUT
         sta ovl_resident,y
         jsr point_at_slots
-        beq closed
+        beq evict
 :       lda #>ovl_miss
         sta (slots),y
         dey
@@ -98,8 +137,7 @@ evict:  ldx ovl_unit
         sta (slots),y
         dey
         bne :-
-closed: ldy ovl_resident,x
-        jmp evict
+        beq evict
 
 fetch:  jsr ovl_fetch
         bcc below
@@ -132,34 +170,13 @@ copy:   lda (image),y
         dey
         bne copy
 
-opened: tsx
-        cpx #DEEP
-        bcs restore
-        ldx #BORROWED - 1
-:       lda old_frames,x
-        sta OLDEST_FRAMES,x
-        dex
-        bpl :-
-restore:
-        ldx #ZERO_PAGE_SIZE - 1
-:       lda old_zero_page,x
+opened: ldx #ZERO_PAGE_SIZE - 1
+:       pla
         sta ZERO_PAGE,x
         dex
         bpl :-
-        rts
+done:   rts
 .endproc
-ovl_loaded = load::below
 
-; In:  Y = unit
-; Out: `slots` = the byte before them; A = Y = their size, and Z set if there are none
-.proc point_at_slots
-        lda ovl_slots_hi,y
-        sta slots+1
-        lda ovl_slots_lo,y
-        sta slots
-        lda ovl_slots_lo+1,y
-        sec
-        sbc slots
-        tay
-        rts
-.endproc
+ovl_unit   = ovl_load_unit::again + 1
+ovl_loaded = ovl_load_unit::done

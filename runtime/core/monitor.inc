@@ -7,6 +7,7 @@ CARD_OFF        = $C082
 CARD_BANK_1     = $C088
 CARD_PROBE      = $D000         ; differs in the ROM and the two banks; ProDOS relies on that too
 
+PRNTAX          = $F941
 RDKEY           = $FD0C
 CROUT           = $FD8E
 PRBYTE          = $FDDA

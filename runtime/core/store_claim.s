@@ -1,51 +1,24 @@
 ; Finding and claiming auxiliary memory at start-up.
 ;
-; The first bank belongs to /RAM, so the store takes its free blocks there as a locked file.
-; The file is entered straight into the directory and the bitmap, which is ten times quicker
-; than writing it. /RAM's blocks in the language card, 15 KB, are left to the program. Extra
-; banks come first, unless some driver might keep a RAM disk in them.
-; ProDOS 8 Technical Notes 18 and 26 give /RAM's layout and the rules.
+; Extra banks come first, unless some driver might keep a RAM disk in them. The first bank is
+; shared out in /RAM's blocks, whether or not /RAM is there.
 
-        .include "core/mli.inc"
-        .include "core/store_engine.inc"
+        .include "core/store_claim.inc"
         .import ovl_aux_limit, ovl_aux_spare
 
 MACHINE_128K    = $30
-DRIVERS         = $BF10         ; indexed by a unit number's high nibble; slot 0 means none
-RAM_UNIT        = $B0           ; slot 3, drive 2
-RAM_VECTOR      = DRIVERS + RAM_UNIT / 8
-RAM_DRIVER      = $FF00
-RAM_BLOCKS      = 127
-DIRECTORY_BLOCK = 2
-BITMAP_BLOCK    = 3
 FIRST_BLOCK     = $08           ; of the 88 that lie in $1000-$BFFF
 LAST_FREE_BLOCK = $5B           ; the highest without /RAM: page $BF is then reserved
-CARD_BLOCK      = $60           ; the first in the language card
 ENGINE_BLOCKS   = STORE_OWN_PAGES / 2
-BITMAP_SIZE     = 16
-
-HEADER          = 4             ; offsets in the directory block
-FILE_COUNT      = $25
-BITMAP_POINTER  = $27
-TOTAL_BLOCKS    = $29
-ENTRY_SIZE      = $27
-ENTRIES         = 12
-SAPLING         = $20
-FILE_TYPE       = $F8
-FILE_MARK       = $6565         ; its auxiliary type: tells our leftover from a user's file
-ACCESS_READ     = $01
 
 PROBED_BANKS    = 32
 OPCODE_NOP      = $EA
 
-source          = STORE_GATE
-target          = STORE_GATE + 2
-
         .segment "ONCE"
 
 .proc ovl_aux_claim
-        sta buffer
-        stx buffer+1
+        sta claim_buffer
+        stx claim_buffer+1
         lda PRODOS_MACHINE_ID
         and #MACHINE_128K
         cmp #MACHINE_128K
@@ -54,7 +27,7 @@ target          = STORE_GATE + 2
         ldx #RAM_UNIT / 8
         jsr has_no_driver
         beq :+
-        jsr recognise_ram_disk
+        jsr claim_recognise_ram_disk
         bne finish
         dec has_ram_disk
 :       jsr drivers_are_known
@@ -70,7 +43,7 @@ target          = STORE_GATE + 2
         bmi first_bank
         jsr mark_all_free
         lda #LAST_FREE_BLOCK
-        jsr choose_first_bank
+        jsr claim_first_bank
         bcc install_first
 first_bank:
         bit has_ram_disk
@@ -106,25 +79,6 @@ none:   rts
         lda DRIVERS+1,x
         cmp DRIVERS+1
 :       rts
-.endproc
-
-; Out: Z set if slot 3 drive 2 is ProDOS's own /RAM
-.proc recognise_ram_disk
-        lda RAM_VECTOR+1
-        eor #>RAM_DRIVER
-        ora RAM_VECTOR
-        bne done
-        lda #DIRECTORY_BLOCK
-        jsr read_block
-        bne done
-        ldy #TOTAL_BLOCKS + 1
-:       lda (source),y
-        cmp ram_geometry - BITMAP_POINTER,y
-        bne done
-        dey
-        cpy #BITMAP_POINTER - 1
-        bne :-
-done:   rts
 .endproc
 
 ; Out: C set if a driver was installed by software other than ProDOS
@@ -246,14 +200,14 @@ restore:
 .proc mark_all_free
         lda #$FF
         ldx #BITMAP_SIZE - 1
-:       sta bitmap,x
+:       sta claim_bitmap,x
         dex
         bpl :-
         rts
 .endproc
 
 ; In: A = block    Out: C clear if it was free, and now is not    Keeps Y
-.proc take_block
+.proc claim_take_block
         pha
         and #7
         tax
@@ -268,12 +222,12 @@ restore:
         lsr a
         lsr a
         tax
-        lda bitmap,x
+        lda claim_bitmap,x
         and mask
         sec
         beq :+
-        eor bitmap,x
-        sta bitmap,x
+        eor claim_bitmap,x
+        sta claim_bitmap,x
         clc
 :       rts
 .endproc
@@ -281,14 +235,14 @@ restore:
 ; Take the engine's blocks from the bitmap, then as many others as the limit allows.
 ; In:  A = highest block to consider
 ; Out: chosen, chosen_count; C set if that makes no store
-choose_first_bank:
+claim_first_bank:
         ldx #<ovl_aux_spare     ; only this bank is displayed
         stx spare
 .proc choose
         sta block
         ldy #0
-engine: lda chosen,y
-        jsr take_block
+engine: lda claim_chosen,y
+        jsr claim_take_block
         bcs done
         jsr count_block
         bcs done
@@ -307,17 +261,17 @@ others: ldx block
 :       jsr limit_holds_block
         bcc enough
         txa
-        sta chosen,y
-        jsr take_block
+        sta claim_chosen,y
+        jsr claim_take_block
         bcs next
         jsr count_block
 next:   dec block
         lda block
         cmp #FIRST_BLOCK
         bcs others
-enough: sty chosen_count
+enough: sty claim_chosen_count
         lda #ENGINE_BLOCKS
-        cmp chosen_count
+        cmp claim_chosen_count
 done:   rts
 
 limit_holds_block:
@@ -338,182 +292,6 @@ count_block:
         clc
         rts
 spent:  sec
-        rts
-.endproc
-
-; Out: C set if /RAM has nothing to give
-.proc claim_file
-        jsr make_path
-        mli MLI_GET_FILE_INFO, info_parameters
-        bcs absent
-        lda info_mark
-        cmp #<FILE_MARK
-        bne fail
-        lda info_mark+1
-        cmp #>FILE_MARK
-        bne fail
-        jsr store_remove_file
-        bcs fail
-        lda #DIRECTORY_BLOCK
-        jsr read_block
-absent: ldy #FILE_COUNT
-        jsr point_at_buffer
-        lda (source),y
-        cmp #ENTRIES
-        bcs fail
-
-        lda #BITMAP_BLOCK
-        jsr read_block
-        ldy #BITMAP_SIZE - 1
-:       lda (source),y
-        sta bitmap,y
-        dey
-        bpl :-
-        ldy #RAM_BLOCKS
-:       dey
-        cpy #CARD_BLOCK - 1
-        beq fail
-        tya
-        jsr take_block
-        bcs :-
-        sty entry_key
-        lda #CARD_BLOCK - 1
-        jsr choose_first_bank
-        bcc write_file
-fail:   sec
-        rts
-.endproc
-
-; In:  the bitmap's block in the buffer
-; Out: C clear
-.proc write_file
-        ldy #BITMAP_SIZE - 1
-:       lda bitmap,y
-        sta (source),y
-        dey
-        bpl :-
-        lda #BITMAP_BLOCK
-        jsr write_block
-
-        jsr clear_buffer
-        ldy chosen_count
-:       dey
-        lda chosen,y
-        sta (source),y
-        tya
-        bne :-
-        lda entry_key
-        jsr write_block
-
-        ldx chosen_count
-        txa
-        asl a
-        sta entry_length+1
-        inx
-        stx entry_blocks
-        lda #DIRECTORY_BLOCK
-        jsr read_block
-        ldy #FILE_COUNT
-        lda (source),y
-        clc
-        adc #1
-        sta (source),y
-find_entry:
-        lda source
-        clc
-        adc #ENTRY_SIZE
-        sta source
-        bcc :+
-        inc source+1
-:       ldy #HEADER
-        lda (source),y
-        and #$F0
-        bne find_entry
-:       lda entry - HEADER,y
-        sta (source),y
-        iny
-        cpy #HEADER + ENTRY_SIZE
-        bne :-
-        lda #DIRECTORY_BLOCK
-        jsr write_block
-        inc store_has_file
-
-        ; Asking about the volume makes ProDOS count its free blocks again.
-        lda store_path
-        pha
-        sec
-        sbc #NAME_LENGTH + 1
-        sta store_path
-        mli MLI_GET_FILE_INFO, info_parameters
-        pla
-        sta store_path
-        clc
-        rts
-.endproc
-
-; The volume may have been renamed.
-; Out: the directory in the buffer
-.proc make_path
-        lda #DIRECTORY_BLOCK
-        jsr read_block
-        ldy #HEADER
-        lda (source),y
-        and #$0F
-        tax
-        lda #'/'
-        sta store_path+1
-:       iny
-        lda (source),y
-        sta store_path + 1 - HEADER,y
-        dex
-        bne :-
-        lda #'/'
-:       iny
-        sta store_path + 1 - HEADER,y
-        lda entry_name,x
-        inx
-        cpx #NAME_LENGTH + 1
-        bne :-
-        dey
-        dey
-        dey
-        sty store_path
-        rts
-.endproc
-
-; In: A = block    Out: Z set on success; `source` points at the buffer
-read_block:
-        ldx #MLI_READ_BLOCK
-        bne :+
-write_block:
-        ldx #MLI_WRITE_BLOCK
-:       sta block_number
-        stx block_call
-        jsr MLI
-block_call:
-        .res 1
-        .addr block_parameters
-; Keeps A, and sets Z from it.
-point_at_buffer:
-        ldx buffer
-        stx source
-        ldx buffer+1
-        stx source+1
-        tax
-        rts
-
-; Out: `source` points at the buffer
-.proc clear_buffer
-        jsr point_at_buffer
-        inc source+1
-        jsr clear_page
-        dec source+1
-clear_page:
-        lda #0
-        tay
-:       sta (source),y
-        iny
-        bne :-
         rts
 .endproc
 
@@ -539,16 +317,16 @@ clear_page:
         cmp #>DIRECTORY + 1
         bne :-
 
-        jsr clear_buffer
+        jsr claim_clear_buffer
         lda #>(credits + STORE_FIRST_PAGE)
         sta target+1
         jsr send_page
         jsr send_page
 
-        ldx chosen_count
+        ldx claim_chosen_count
         lda #0
 link:   pha                     ; the head of the list so far
-        ldy chosen - 1,x
+        ldy claim_chosen - 1,x
         lda block_pages - FIRST_BLOCK,y
         tay
         iny
@@ -565,7 +343,7 @@ link:   pha                     ; the head of the list so far
         sta (source),y
         ldy #hand - variables
         sta (source),y
-        lda chosen_count
+        lda claim_chosen_count
         sbc #ENGINE_BLOCKS      ; C is set
         asl a
         ldy #free_count - variables
@@ -614,43 +392,9 @@ block_pages:
         .endrepeat
 
         .assert STORE_ENGINE = $1800 && ENGINE_BLOCKS = 4, error, "the engine's blocks have moved"
-chosen: .byte $4D, $5D, $5E, $5F
+claim_chosen:
+        .byte $4D, $5D, $5E, $5F
         .res CARD_BLOCK - FIRST_BLOCK - ENGINE_BLOCKS + 1
-
-ram_geometry:
-        .word BITMAP_BLOCK, RAM_BLOCKS
-
-entry:  .byte SAPLING | NAME_LENGTH
-entry_name:
-        .byte "OVL65.CACHE"
-NAME_LENGTH = * - entry_name
-        .res 15 - NAME_LENGTH
-        .byte FILE_TYPE
-entry_key:
-        .res 2
-entry_blocks:
-        .res 2
-entry_length:
-        .res 3
-        .res 4 + 2              ; created, versions
-        .byte ACCESS_READ
-        .word FILE_MARK
-        .res 4                  ; modified
-        .word DIRECTORY_BLOCK
-        .assert * - entry = ENTRY_SIZE, error, "not a directory entry"
-
-block_parameters:
-        .byte 3, RAM_UNIT
-buffer: .res 2
-block_number:
-        .res 2
-
-info_parameters:
-        .byte 10
-        .addr store_path
-        .res 2
-info_mark:
-        .res 13
 
 limit:  .word ovl_aux_limit
 has_ram_disk:
@@ -664,11 +408,12 @@ installing:
 spare:  .res 1
 block:  .res 1
 mask:   .res 1
-chosen_count:
+claim_chosen_count:
         .res 1
-bitmap: .res BITMAP_SIZE
+claim_bitmap:
+        .res BITMAP_SIZE
 bank_differs:
         .res PROBED_BANKS
 ; The probe runs before any block is chosen.
-saved_first = chosen + ENGINE_BLOCKS
+saved_first = claim_chosen + ENGINE_BLOCKS
 saved_second = saved_first + PROBED_BANKS

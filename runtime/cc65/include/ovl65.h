@@ -28,7 +28,6 @@
 // A block with a name of its own. Blocks of one name in one file are one group.
 #define OVERLAY_BEGIN_NAMED(name) OVL_CODE_IN(OVL_SEGMENT(name))
 #define OVERLAY_END _Pragma("code-name(\"CODE\")")
-// clang-format on
 
 #ifdef __LINE__
 #define OVERLAY_BEGIN OVERLAY_BEGIN_NAMED(__LINE__)
@@ -44,6 +43,7 @@
 #pragma code-name(push, "CODE")
 #define OVERLAY_BEGIN _Pragma("code-name(pop)")
 #endif
+// clang-format on
 
 #endif
 

@@ -6,6 +6,7 @@
         .include "cc65/launcher/launcher_format.inc"
         .include "core/loader.inc"
         .include "core/mli.inc"
+        .import ovl_explain_plain
         .import __READER_LOAD__, __READER_RUN__, __READER_SIZE__, __CODE_LOAD__, __CODE_RUN__
 
 ovl_home        = PRODOS_SYSTEM_PATH
@@ -49,7 +50,7 @@ start:  cld
         bcs refuse
 open:   mli MLI_OPEN, open_parameters
         bcc opened
-        jsr ovl_explain
+        jsr ovl_explain_plain
         bcc open
         jmp quit
 opened: lda open_file
@@ -263,7 +264,7 @@ done:   rts
 
 read:   mli MLI_READ, read_parameters
         bcc done
-fail:   jsr ovl_explain
+fail:   jsr ovl_explain_plain
         mli MLI_CLOSE, close_parameters
 quit:   mli MLI_QUIT, quit_parameters
 
