@@ -18,7 +18,8 @@ static unsigned make_link_id(const Linked *linked, const LoaderRequest *request)
         add_to_checksum(checksum, g_array_index(linked->root, Stretch, i).bytes);
     for (unsigned i = 1; i < linked->units->len; i++)
         add_to_checksum(checksum, g_ptr_array_index(linked->units, i));
-    const uint8_t shape[] = {request->options->compress, (uint8_t)request->device};
+    const uint8_t shape[] = {request->options->compress, (uint8_t)request->device,
+                             request->disks != NULL};
     g_checksum_update(checksum, shape, sizeof shape);
     uint8_t id[STAMP_SIZE];
     digest_take(checksum, id, sizeof id);
@@ -46,18 +47,71 @@ static StoredUnit store_unit(GByteArray *bytes, unsigned stamp, const LoaderRequ
     return (StoredUnit){.bytes = g_bytes_new(bytes->data, bytes->len)};
 }
 
+// Group files being filled, one after another.
+typedef struct {
+    const LoaderRequest *request;
+    GByteArray *files[MOST_GROUPS];
+    unsigned addresses[MOST_GROUPS]; // of each file's area
+    unsigned count;
+    unsigned disk;
+    unsigned blocks_left; // on that disk, the current file aside
+} Writer;
+
 // ProDOS reads whole blocks straight into place, but copies the part of one byte by byte. So a
 // unit begins a block, unless it fits in what is left of the last.
-static void append_unit(GByteArray *file, StoredUnit *unit, bool tight)
+static unsigned next_mark(const Writer *writer, unsigned file, size_t size)
+{
+    unsigned end = writer->files[file]->len;
+    unsigned left = (0U - end) % PRODOS_BLOCK_SIZE;
+    return writer->request->options->compress || size <= left ? end : end + left;
+}
+
+// With no disk or file number left, the last disk overflows and is reported as too small.
+static bool needs_next_disk(const Writer *writer, unsigned file, size_t size)
+{
+    return writer->request->disks && writer->disk + 1 < MOST_DISKS && writer->count < MOST_GROUPS &&
+           prodos_file_blocks(next_mark(writer, file, size) + size) > writer->blocks_left;
+}
+
+// Returns the file to go on with.
+static unsigned change_disk(Writer *writer, unsigned file)
+{
+    writer->disk++;
+    writer->blocks_left = writer->request->disks->later_blocks;
+    if (writer->files[file]->len == 0)
+        return file;
+    writer->files[writer->count] = g_byte_array_new();
+    writer->addresses[writer->count] = writer->addresses[file];
+    return writer->count++;
+}
+
+static void append_unit(Writer *writer, unsigned file, StoredUnit *unit)
 {
     static const uint8_t zeros[PRODOS_BLOCK_SIZE];
     size_t size = 0;
     const uint8_t *data = g_bytes_get_data(unit->bytes, &size);
-    unsigned left = (0U - file->len) % PRODOS_BLOCK_SIZE;
-    if (!tight && size > left)
-        g_byte_array_append(file, zeros, left);
-    unit->mark = file->len;
-    g_byte_array_append(file, data, (unsigned)size);
+    GByteArray *bytes = writer->files[file];
+    unit->file = file;
+    unit->mark = next_mark(writer, file, size);
+    g_byte_array_append(bytes, zeros, unit->mark - bytes->len);
+    g_byte_array_append(bytes, data, (unsigned)size);
+    if (writer->request->disks)
+        writer->request->disks->disk_of[file] = (uint8_t)writer->disk;
+}
+
+static void write_group(Writer *writer, const Plan *plan, unsigned group, StoredUnit *units)
+{
+    unsigned file = group;
+    writer->files[file] = g_byte_array_new();
+    writer->addresses[file] = plan_group(plan, group)->address;
+    for (unsigned number = 1; number <= plan_unit_count(plan); number++) {
+        if (plan_unit(plan, number)->group != group)
+            continue;
+        if (needs_next_disk(writer, file, g_bytes_get_size(units[number].bytes)))
+            file = change_disk(writer, file);
+        append_unit(writer, file, &units[number]);
+    }
+    writer->blocks_left -= MIN(prodos_file_blocks(writer->files[file]->len), writer->blocks_left);
 }
 
 void loader_add_group_files(Linked *linked, const LoaderRequest *request, GPtrArray *files)
@@ -67,22 +121,22 @@ void loader_add_group_files(Linked *linked, const LoaderRequest *request, GPtrAr
     const Plan *plan = linked->plan;
     unsigned link_id = make_link_id(linked, request);
     g_autofree StoredUnit *units = g_new0(StoredUnit, plan->units->len);
-    for (unsigned group = 0; group < plan->groups->len; group++) {
-        GByteArray *file = g_byte_array_new();
-        for (unsigned number = 1; number <= plan_unit_count(plan); number++) {
-            if (plan_unit(plan, number)->group != group)
-                continue;
-            units[number] =
-                store_unit(g_ptr_array_index(linked->units, number), link_id ^ number, request);
-            units[number].file = group;
-            append_unit(file, &units[number], request->options->compress);
-        }
-        g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(file);
-        g_autofree char *name = g_strdup_printf("%s.%03u", request->name, group);
-        g_ptr_array_add(files, prodos_file_new(name, PRODOS_TYPE_BIN,
-                                               (uint16_t)plan_group(plan, group)->address, bytes));
-    }
+    for (unsigned number = 1; number <= plan_unit_count(plan); number++)
+        units[number] = store_unit(linked->units->pdata[number], link_id ^ number, request);
+
+    Writer writer = {.request = request,
+                     .count = plan->groups->len,
+                     .blocks_left = request->disks ? request->disks->first_blocks : 0};
+    for (unsigned group = 0; group < plan->groups->len; group++)
+        write_group(&writer, plan, group, units);
     loader_tables_fill(linked, request, units, link_id);
+
+    for (unsigned file = 0; file < writer.count; file++) {
+        g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(writer.files[file]);
+        g_autofree char *name = g_strdup_printf("%s.%03u", request->name, file);
+        g_ptr_array_add(
+            files, prodos_file_new(name, PRODOS_TYPE_BIN, (uint16_t)writer.addresses[file], bytes));
+    }
     for (unsigned number = 1; number <= plan_unit_count(plan); number++)
         g_bytes_unref(units[number].bytes);
 }

@@ -39,6 +39,8 @@ static gboolean set_flag(const char *option, G_GNUC_UNUSED const char *value, vo
         options->checksums = true;
     } else if (g_str_has_suffix(option, "brk-handler")) {
         options->break_handler = true;
+    } else if (g_str_has_suffix(option, "spread")) {
+        options->spread = true;
     } else {
         options->no_compress = g_str_has_suffix(option, "no-compress");
         options->compress = !options->no_compress;
@@ -56,6 +58,8 @@ GOptionGroup *loader_options_group(LoaderOptions *options)
          "Make the group files as small as possible", NULL},
         {"no-compress", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
          "Leave the unpacker out, even for a floppy", NULL},
+        {"spread", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
+         "Use several disks if one is too small: IMAGE, IMAGE-2, ...", NULL},
         {"checksums", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
          "Check each unit that is read from disk", NULL},
         {"brk-handler", 0, flag, G_OPTION_ARG_CALLBACK, set_flag,
@@ -159,6 +163,7 @@ static void choose_loader(Object *aliases, const Inputs *inputs, const LoaderReq
         {counts, "ovl_disk_count_fetch", "ovl_disk_count_next"},
         {loader_unpacks(request), "ovl_lz4_fetch", "ovl_lz4_next"},
         {checksums, "ovl_checksum_fetch", "ovl_checksum_next"},
+        {request->disks != NULL, "ovl_disks_fetch", "ovl_disks_next"},
         {true, "ovl_read", NULL},
     };
     chain(aliases, "ovl_fetch", stages);
@@ -166,6 +171,12 @@ static void choose_loader(Object *aliases, const Inputs *inputs, const LoaderReq
     alias_add(aliases, "ovl_explain", pins || checksums ? "ovl_explain_all" : "ovl_explain_plain");
     if (!inputs_find(inputs, "ovl_fault") && !g_hash_table_contains(inputs->offers, "ovl_fault"))
         alias_add(aliases, "ovl_fault", "ovl_default_fault");
+    if (request->disks) {
+        g_autofree char *home =
+            g_strdup_printf("/%s/%s.000", request->disks->volume, request->name);
+        alias_constant(aliases, "ovl_disks_length", (unsigned)strlen(home));
+        alias_constant(aliases, "ovl_disks_digit", (unsigned)strlen(request->disks->volume) + 1);
+    }
 }
 
 bool loader_add(Inputs *inputs, const LoaderRequest *request, PlanOptions *plan, Diagnostics *diag)

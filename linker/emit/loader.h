@@ -2,7 +2,7 @@
 // files.
 #pragma once
 
-#include "disk/prodos.h"
+#include "emit/disk_set.h"
 #include "emit/linked.h"
 
 // Zero-initialised, it asks for the defaults.
@@ -11,6 +11,7 @@ typedef struct {
     bool no_compress;
     bool checksums;
     bool break_handler;
+    bool spread; // over several disks, if one is too small
     bool aux_limited;
     unsigned aux_pages; // the limit; 0 for no auxiliary store
 } LoaderOptions;
@@ -25,6 +26,7 @@ typedef struct {
     const char *name; // NAME
     bool overlaid;    // otherwise only what stands in for the loader's calls
     bool recursive;   // so a miss may find the hardware stack nearly full
+    DiskSet *disks;   // NULL for one disk; loader_add_group_files fills in disk_of
 } LoaderRequest;
 
 // Whether the program has the unpacker.

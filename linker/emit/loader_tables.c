@@ -14,7 +14,18 @@ enum {
 };
 
 static const char *const extent_columns[] = {"ovl_extent_tens", "ovl_extent_ones",
-                                             "ovl_extent_mark"};
+                                             "ovl_extent_mark", "ovl_extent_disk"};
+
+static unsigned extent_column_count(const LoaderRequest *request)
+{
+    return (unsigned)G_N_ELEMENTS(extent_columns) - (request->disks ? 0 : 1);
+}
+
+// Each disk after the first may begin a file in the middle of a group.
+static unsigned added_files(const LoaderRequest *request)
+{
+    return request->disks ? MOST_DISKS - 1 : 0;
+}
 
 // The tables that have a byte for each unit.
 static GStrv unit_columns(const LoaderRequest *request)
@@ -49,10 +60,10 @@ void loader_tables_estimate(const Inputs *inputs, const LoaderRequest *request, 
     if (!request->overlaid)
         return;
     g_auto(GStrv) columns = unit_columns(request);
-    unsigned extents = count_declared_groups(inputs) + SPARE_EXTENTS;
+    unsigned extents = count_declared_groups(inputs) + SPARE_EXTENTS + added_files(request);
     plan->table_bytes_per_unit = g_strv_length(columns);
     plan->table_bytes = plan->table_bytes_per_unit + SLOTS_END_SIZE + LINK_ID_SIZE +
-                        extents * (unsigned)G_N_ELEMENTS(extent_columns);
+                        extents * extent_column_count(request);
 }
 
 // The files are laid out later; each unit is taken to be padded to whole blocks.
@@ -89,8 +100,8 @@ Object *loader_tables(const Plan *plan, const LoaderRequest *request)
     g_auto(GStrv) columns = unit_columns(request);
     for (char **name = columns; *name; name++)
         reserve(object, *name, count + (g_str_has_prefix(*name, "ovl_slots") ? 2 : 1));
-    for (size_t i = 0; i < G_N_ELEMENTS(extent_columns); i++)
-        reserve(object, extent_columns[i], most_extents(plan));
+    for (size_t i = 0; i < extent_column_count(request); i++)
+        reserve(object, extent_columns[i], most_extents(plan) + added_files(request));
     return object;
 }
 
@@ -123,7 +134,8 @@ static unsigned checksum_seed(GBytes *bytes)
 }
 
 // The unit's row in the extent tables. `keys` holds those made so far.
-static unsigned put_extent(Linked *linked, GPtrArray *keys, const StoredUnit *unit)
+static unsigned put_extent(Linked *linked, const DiskSet *disks, GPtrArray *keys,
+                           const StoredUnit *unit)
 {
     unsigned high = unit->mark >> EXTENT_SHIFT;
     void *key = GUINT_TO_POINTER(unit->file << 8 | high);
@@ -133,6 +145,8 @@ static unsigned put_extent(Linked *linked, GPtrArray *keys, const StoredUnit *un
     put_byte(linked, "ovl_extent_tens", row, '0' + unit->file / 10);
     put_byte(linked, "ovl_extent_ones", row, '0' + unit->file % 10);
     put_byte(linked, "ovl_extent_mark", row, high);
+    if (disks)
+        put_byte(linked, "ovl_extent_disk", row, '1' + disks->disk_of[unit->file]);
     return row;
 }
 
@@ -157,7 +171,8 @@ void loader_tables_fill(Linked *linked, const LoaderRequest *request, const Stor
         put_word(linked, "ovl_end", number, unit->address + unit->size);
         put_word(linked, "ovl_slots", number + 1, slots - 1);
         put_word(linked, "ovl_mark", number, units[number].mark);
-        put_byte(linked, "ovl_extent", number, put_extent(linked, extents, &units[number]));
+        put_byte(linked, "ovl_extent", number,
+                 put_extent(linked, request->disks, extents, &units[number]));
         if (loader_unpacks(request))
             put_word(linked, "ovl_saved", number, units[number].saved);
         if (request->options->checksums)
