@@ -173,8 +173,7 @@ static void encode_root(Assembler *assembler)
     Encoder *encoder = &assembler->encoder;
     encoder_start(encoder, assembler->root);
     export_here(assembler, "basic_program");
-    encode_instruction(
-        encoder, &(Instruction){.op = OP_GOTO, .kind = OPERAND_JUMP, .value = LABEL_FIRST_LINE});
+    encode_range(encoder, assembler->program->start, 0, assembler->program->start->len);
     start_root_code(assembler, LABEL_UNDEFINED_SUBROUTINE);
     encode_instruction(encoder, &(Instruction){.op = OP_POP});
     start_root_code(assembler, LABEL_UNDEFINED);

@@ -48,45 +48,6 @@ static void replace_expression(Parser *parser, unsigned first, size_t start)
     emit_fault(parser, fault);
 }
 
-// Whether skipping these instructions could be noticed: they might fail, or make an array.
-static bool has_effects(const GArray *code, unsigned first)
-{
-    for (unsigned i = first; i < code->len; i++) {
-        unsigned op = instruction_at(code, i)->op;
-        switch (op) {
-        case OP_ZERO:
-        case OP_ONE:
-        case OP_BYTE:
-        case OP_WORD:
-        case OP_REAL:
-        case OP_LOAD:
-        case OP_PUSH:
-        case OP_PUSH_LOAD:
-        case OP_NOT:
-        case OP_NEGATE:
-        case OP_INT:
-        case OP_ABS:
-        case OP_LOAD_STRING:
-        case OP_PUSH_STRING:
-        case OP_COMPARE_STRINGS:
-        case OP_LEN:
-        case OP_TEXT:
-        case OP_WITH_STACK + OPERATOR_COMPARE:
-        case OP_WITH_STACK + OPERATOR_AND:
-        case OP_WITH_STACK + OPERATOR_OR:
-        case OP_WITH_VARIABLE + OPERATOR_COMPARE:
-        case OP_WITH_BYTE + OPERATOR_COMPARE:
-        case OP_WITH_BYTE + OPERATOR_ADD:
-        case OP_WITH_BYTE + OPERATOR_SUBTRACT:
-            break;
-        default:
-            if (op <= OP_VALUE_IF || op >= OP_VALUE_IF + ORDER_ANY)
-                return true;
-        }
-    }
-    return false;
-}
-
 static void emit_branch(Parser *parser, Value value, bool when, unsigned label)
 {
     if (value.kind != VALUE_CONDITION) {
@@ -304,8 +265,7 @@ static void compile_run(Parser *parser)
 
 static void compile_resume(Parser *parser)
 {
-    // BASIC.SYSTEM clears the error number when it sees RESUME, which it does not after THEN.
-    if (instruction_at(parser->code, parser->code->len - 1)->op == OP_STATEMENT) {
+    if (system_sees_statement(parser)) { // and so clears the error number
         emit_whole(parser, ERROR_NUMBER_ADDRESS);
         emit(parser, OP_ADDRESS);
         emit_whole(parser, 0);

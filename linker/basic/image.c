@@ -8,6 +8,7 @@
 
 enum {
     LARGEST_STARTER = 1024,
+    LINE_HEADER_SIZE = 4, // its link and its number
     LARGEST_PATCH = 4096,
 };
 
@@ -29,6 +30,32 @@ static GBytes *starter(const char *binary, const char *next_file, Diagnostics *d
     g_byte_array_append(bytes, &length, 1);
     return g_byte_array_free_to_bytes(
         g_byte_array_append(bytes, (const uint8_t *)next_file, length));
+}
+
+// Takes the bootstrap over, and links a copy of its line after it for each entry.
+static GBytes *with_entries(GBytes *bootstrap, const GArray *entries)
+{
+    if (!bootstrap || entries->len == 0)
+        return bootstrap;
+    GByteArray *bytes = g_bytes_unref_to_array(bootstrap);
+    uint8_t statement[BOOTSTRAP_LINE_SIZE - LINE_HEADER_SIZE];
+    memcpy(statement, bytes->data + LINE_HEADER_SIZE, sizeof statement);
+    g_byte_array_append(bytes, (const uint8_t *)"", 1); // the ROM expects the end of a line here
+    unsigned next = LISTING_START_ADDRESS + bytes->len;
+    bytes->data[0] = (uint8_t)next;
+    bytes->data[1] = (uint8_t)(next >> 8);
+    for (unsigned i = 0; i < entries->len; i++) {
+        append_word(bytes, next += BOOTSTRAP_LINE_SIZE);
+        append_word(bytes, g_array_index(entries, unsigned, i));
+        g_byte_array_append(bytes, statement, sizeof statement);
+    }
+    append_word(bytes, 0);
+    return g_byte_array_free_to_bytes(bytes);
+}
+
+unsigned image_bootstrap_end(const GArray *entries)
+{
+    return BOOTSTRAP_END + (entries->len ? entries->len * BOOTSTRAP_LINE_SIZE + 3 : 0);
 }
 
 static GBytes *root_file(const Root *root, Diagnostics *diag)
@@ -67,7 +94,8 @@ bool image_add_files(const char *name, const Root *root, GPtrArray *files, Diagn
     g_autofree char *system_name = g_strconcat(name, ".SYSTEM", NULL);
     g_autofree char *root_name = g_strconcat(name, ".RUN", NULL);
     g_autoptr(GBytes) launcher = starter("lib/basic-launcher.bin", name, diag);
-    g_autoptr(GBytes) bootstrap = starter("lib/basic-bootstrap.bin", root_name, diag);
+    g_autoptr(GBytes) bootstrap =
+        with_entries(starter("lib/basic-bootstrap.bin", root_name, diag), root->entries);
     g_autoptr(GBytes) pieces = root_file(root, diag);
     if (!launcher || !bootstrap || !pieces)
         return false;

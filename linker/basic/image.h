@@ -14,8 +14,11 @@ typedef struct {
     unsigned variables_end; // BASIC.SYSTEM's buffer follows
     const RootPiece *pieces;
     size_t piece_count;
+    const GArray *entries;    // as in Program
     bool carries_array_patch; // see paging_needs_image
 } Root;
 
+// Where the root may start.
+unsigned image_bootstrap_end(const GArray *entries);
 // Appends NAME.SYSTEM, NAME and NAME.RUN to a list of ProdosFiles.
 bool image_add_files(const char *name, const Root *root, GPtrArray *files, Diagnostics *diag);

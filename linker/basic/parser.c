@@ -36,6 +36,11 @@ size_t statement_end(const uint8_t *tokens, size_t offset)
     return offset;
 }
 
+bool system_sees_statement(const Parser *parser)
+{
+    return instruction_at(parser->code, parser->code->len - 1)->op == OP_STATEMENT;
+}
+
 void fail(Parser *parser, Fault fault)
 {
     if (parser->fault != FAULT_NONE)
@@ -134,4 +139,46 @@ bool emitted_whole(const Parser *parser, unsigned first, int32_t *value)
 {
     const Instruction *only = emitted_alone(parser, first);
     return only && instruction_whole(only, value);
+}
+
+bool has_effects(const GArray *code, unsigned first)
+{
+    for (unsigned i = first; i < code->len; i++) {
+        unsigned op = instruction_at(code, i)->op;
+        switch (op) {
+        case OP_ZERO:
+        case OP_ONE:
+        case OP_BYTE:
+        case OP_WORD:
+        case OP_REAL:
+        case OP_LOAD:
+        case OP_PUSH:
+        case OP_PUSH_LOAD:
+        case OP_NOT:
+        case OP_NEGATE:
+        case OP_INT:
+        case OP_ABS:
+        case OP_LOAD_STRING:
+        case OP_PUSH_STRING:
+        case OP_COMPARE_STRINGS:
+        case OP_LEN:
+        case OP_TEXT:
+        case OP_WITH_STACK + OPERATOR_COMPARE:
+        case OP_WITH_STACK + OPERATOR_AND:
+        case OP_WITH_STACK + OPERATOR_OR:
+        case OP_WITH_VARIABLE + OPERATOR_COMPARE:
+        case OP_WITH_BYTE + OPERATOR_COMPARE:
+        case OP_WITH_BYTE + OPERATOR_ADD:
+        case OP_WITH_BYTE + OPERATOR_SUBTRACT:
+            break;
+        case OP_CHR:
+            if (instruction_at(code, i - 1)->op != OP_BYTE)
+                return true;
+            break;
+        default:
+            if (op <= OP_VALUE_IF || op >= OP_VALUE_IF + ORDER_ANY)
+                return true;
+        }
+    }
+    return false;
 }

@@ -59,6 +59,8 @@ void expect_token(Parser *parser, uint8_t token);
 bool at_statement_end(Parser *parser);
 // The offset of the colon or zero that ends the statement in which `offset` lies.
 size_t statement_end(const uint8_t *tokens, size_t offset);
+// BASIC.SYSTEM acts on a statement's first token, but not after THEN. Needs `marks_statements`.
+bool system_sees_statement(const Parser *parser);
 void fail(Parser *parser, Fault fault);
 // Warns of the fault, clears it, and drops the instructions from `first` on. Returns the fault.
 Fault recover(Parser *parser, unsigned first);
@@ -73,6 +75,9 @@ void emit_whole(Parser *parser, int value);
 bool instruction_whole(const Instruction *instruction, int32_t *value);
 // True if the instructions from `first` on are one whole constant.
 bool emitted_whole(const Parser *parser, unsigned first, int32_t *value);
+// Whether skipping the instructions from `first` on could be noticed: they might fail, or make an
+// array.
+bool has_effects(const GArray *code, unsigned first);
 // The instruction at `first` if it is the last, else NULL.
 Instruction *emitted_alone(const Parser *parser, unsigned first);
 

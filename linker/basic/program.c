@@ -1,6 +1,6 @@
 // Compiles a listing line by line.
 #include "basic/addresses.h"
-#include "basic/parser.h"
+#include "basic/entries.h"
 
 #include <string.h>
 
@@ -17,6 +17,16 @@ static bool listing_has_token(const Listing *listing, uint8_t token)
 {
     for (size_t i = 0; i < listing->count; i++) {
         if (has_token(&listing->lines[i], 0, listing->lines[i].length, token))
+            return true;
+    }
+    return false;
+}
+
+static bool listing_mentions(const Listing *listing, const char *word)
+{
+    for (size_t i = 0; i < listing->count; i++) {
+        g_autofree char *text = g_ascii_strup((const char *)listing->lines[i].tokens, -1);
+        if (strstr(text, word))
             return true;
     }
     return false;
@@ -75,15 +85,21 @@ static void compile_end(Parser *parser)
     emit_operand(parser, OP_GOTO, OPERAND_JUMP, label);
 }
 
+static void mark_targets(const GArray *code, bool *is_target)
+{
+    for (unsigned i = 0; i < code->len; i++) {
+        const Instruction *instruction = instruction_at(code, i);
+        if (instruction->kind == OPERAND_JUMP || instruction->kind == OPERAND_FAR)
+            is_target[instruction->value] = true;
+    }
+}
+
 // A line that is entered only from the one before need not repeat the high byte of its number.
 static void shorten_line_numbers(Program *program)
 {
     g_autofree bool *is_target = g_new0(bool, program->label_count);
-    for (unsigned i = 0; i < program->code->len; i++) {
-        const Instruction *instruction = instruction_at(program->code, i);
-        if (instruction->kind == OPERAND_JUMP || instruction->kind == OPERAND_FAR)
-            is_target[instruction->value] = true;
-    }
+    mark_targets(program->start, is_target);
+    mark_targets(program->code, is_target);
     int known_high_byte = -1;
     for (unsigned i = 0; i < program->lines->len; i++) {
         const CodeLine *line = program_line(program, i);
@@ -106,7 +122,8 @@ static void clear_function(void *function)
     g_array_unref(((Function *)function)->code);
 }
 
-Program *program_compile(const Listing *listing, Diagnostics *diag)
+Program *program_compile(const Listing *listing, const char *name, const GArray *entries,
+                         Diagnostics *diag)
 {
     if (listing->count == 0) {
         diag_error(diag, "the program has no lines");
@@ -115,12 +132,17 @@ Program *program_compile(const Listing *listing, Diagnostics *diag)
     g_autoptr(Program) program = g_new0(Program, 1);
     program->listing = listing;
     program->code = g_array_new(false, false, sizeof(Instruction));
+    program->start = g_array_new(false, false, sizeof(Instruction));
+    program->entries = g_array_new(false, false, sizeof(unsigned));
     program->lines = g_array_new(false, false, sizeof(CodeLine));
     program->functions = g_array_new(false, false, sizeof(Function));
     g_array_set_clear_func(program->functions, clear_function);
     program->data = g_array_new(false, false, sizeof(DataStatement));
     program->addresses = g_array_new(false, false, sizeof(AddressUse));
     program->label_count = LABEL_FIRST_LINE + (unsigned)listing->count;
+    bool appends = listing_mentions(listing, "APPEND");
+    program->opens_files = appends || listing_mentions(listing, "OPEN");
+    program->writes_files = appends || (program->opens_files && listing_mentions(listing, "WRITE"));
 
     unsigned errors = diag->errors;
     bool resumes = listing_has_token(listing, TOKEN_RESUME);
@@ -135,6 +157,7 @@ Program *program_compile(const Listing *listing, Diagnostics *diag)
     for (size_t i = 0; i < listing->count; i++)
         compile_line(&parser, &listing->lines[i]);
     compile_end(&parser);
+    compile_entries(&parser, name, entries);
     if (parser.shows_hires) {
         program->uses_hires[1] |= parser.shows_page_2;
         program->uses_hires[0] |= !program->uses_hires[1];
@@ -147,6 +170,8 @@ Program *program_compile(const Listing *listing, Diagnostics *diag)
 void program_free(Program *program)
 {
     g_array_unref(program->code);
+    g_array_unref(program->start);
+    g_array_unref(program->entries);
     g_array_unref(program->lines);
     g_array_unref(program->functions);
     g_array_unref(program->data);

@@ -77,12 +77,16 @@ typedef struct {
 typedef struct {
     const Listing *listing;
     GArray *code;      // Instruction
+    GArray *start;     // Instruction: goes to the first line, or to an entry
+    GArray *entries;   // unsigned: line numbers, ascending
     GArray *lines;     // CodeLine, one for each of the listing's
     GArray *functions; // Function
     GArray *data;      // DataStatement
     unsigned label_count;
 
     bool uses_hires[2];
+    bool opens_files;
+    bool writes_files;
     bool uses_virtual_arrays; // has & SAVE, & STORE or & CLEAR
     bool has_computed_dim;    // of a numeric array
     uint64_t array_bytes;     // of the arrays with constant bounds
@@ -95,7 +99,9 @@ typedef struct {
 } Program;
 
 // Warns of statements that will fail when reached. NULL after an error. Keeps the listing.
-Program *program_compile(const Listing *listing, Diagnostics *diag);
+// For the name and the entries, see entries.h.
+Program *program_compile(const Listing *listing, const char *name, const GArray *entries,
+                         Diagnostics *diag);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 

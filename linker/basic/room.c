@@ -2,10 +2,9 @@
 // the top of the best free range; code fills the ranges under it, and then its bottom.
 #include "basic/room.h"
 
+#include "basic/image.h"
 #include "basic/paging.h"
 #include "generated/image_format.h"
-
-#include <string.h>
 
 enum {
     PAGE_SIZE = 256,
@@ -48,7 +47,7 @@ static void reserve_under_lomem(const Program *program, MemoryMap *memory)
     size_t text_end = LISTING_START_ADDRESS + listing_program_size(program->listing);
     if (text_end >= program->lomem)
         return;
-    Range gap = {MAX((unsigned)text_end, BOOTSTRAP_END), program->lomem};
+    Range gap = {MAX((unsigned)text_end, memory->ram.start), program->lomem};
     bool used = program->pokes_anywhere;
     for (unsigned i = 0; i < program->addresses->len; i++) {
         unsigned address = g_array_index(program->addresses, AddressUse, i).address;
@@ -62,7 +61,7 @@ static void reserve_under_lomem(const Program *program, MemoryMap *memory)
 // Ends the memory with the highest free range that is not much smaller than the largest.
 static void choose_top(MemoryMap *memory, unsigned himem)
 {
-    memory->ram = (Range){BOOTSTRAP_END, MIN(himem + SYSTEM_BUFFER_SIZE, SYSTEM_START)};
+    memory->ram.end = MIN(himem + SYSTEM_BUFFER_SIZE, SYSTEM_START);
     g_autoptr(GArray) ranges = memory_free_ranges(memory);
     Range best = {0};
     unsigned largest = 0;
@@ -88,16 +87,6 @@ static unsigned most_for_variables(const MemoryMap *memory, unsigned taken)
     return MIN(top, total - MIN(total, taken));
 }
 
-static bool opens_files(const Listing *listing)
-{
-    for (size_t i = 0; i < listing->count; i++) {
-        g_autofree char *text = g_ascii_strup((const char *)listing->lines[i].tokens, -1);
-        if (strstr(text, "OPEN") || strstr(text, "APPEND"))
-            return true;
-    }
-    return false;
-}
-
 typedef struct {
     unsigned least; // with every large numeric array paged
     uint64_t usual;
@@ -105,7 +94,7 @@ typedef struct {
 
 static Need estimate_variables(const Program *program, const Slots *slots)
 {
-    unsigned files = opens_files(program->listing) ? SYSTEM_BUFFER_SIZE : 0;
+    unsigned files = program->opens_files ? SYSTEM_BUFFER_SIZE : 0;
     unsigned tables = slots->variables.total * VARIABLE_SIZE + slots->arrays.total * SMALL_ARRAY;
     bool pages = paging_needs_image(paging_needs(program));
     Need need = {
@@ -146,20 +135,21 @@ static void warn_of_addresses(const Program *program, const MemoryMap *memory, D
         listing_warning(use->line, use->offset, diag,
                         "the compiled program or its variables may lie at %u ($%04X)", byte.start,
                         byte.start);
-        if (byte.start >= BOOTSTRAP_END)
+        if (byte.start >= memory->ram.start)
             diag_note(diag, "keep what goes there free with --reserve %u-LAST", byte.start);
         else
-            diag_note(diag, "move what goes there to %d or higher, and give --reserve for it",
-                      BOOTSTRAP_END);
+            diag_note(diag, "move what goes there to %u or higher, and give --reserve for it",
+                      memory->ram.start);
     }
 }
 
 bool room_divide(const Program *program, const Slots *slots, unsigned code_size, bool heap_given,
                  MemoryMap *memory, Diagnostics *diag)
 {
-    if (memory_is_reserved(memory, (Range){MEMORY_START, BOOTSTRAP_END}))
+    memory->ram.start = image_bootstrap_end(program->entries);
+    if (memory_is_reserved(memory, (Range){MEMORY_START, memory->ram.start}))
         return diag_error(diag, "$%04X-$%04X cannot be reserved: Applesoft loads the program there",
-                          MEMORY_START, BOOTSTRAP_END - 1);
+                          MEMORY_START, memory->ram.start - 1);
     for (unsigned page = 0; page < G_N_ELEMENTS(program->uses_hires); page++) {
         if (program->uses_hires[page])
             reserve(memory, hires_page(page));

@@ -17,6 +17,12 @@ static bool is_string(Place place)
     return (place.name & NAME_TYPE) == NAME_STRING;
 }
 
+static void insert(Parser *parser, unsigned at, unsigned op)
+{
+    Instruction instruction = {.op = op};
+    g_array_insert_val(parser->code, at, instruction);
+}
+
 static Place parse_destination(Parser *parser)
 {
     Place place = parse_place(parser);
@@ -104,6 +110,9 @@ static void compile_print(Parser *parser)
             emit(parser, token == TOKEN_TAB ? OP_TAB : OP_SPC);
         } else {
             bool string = parse_expression(parser) == VALUE_STRING;
+            if (first == statement && parser->program->writes_files &&
+                has_effects(parser->code, first))
+                insert(parser, first, OP_BEGIN_PRINT);
             Instruction *only = emitted_alone(parser, first);
             if (only && only->op == OP_TEXT)
                 only->op = OP_PRINT_TEXT;
@@ -228,8 +237,11 @@ static bool compile_simple(Parser *parser, uint8_t token)
         compile_memory_limit(parser, token);
         return true;
     case TOKEN_TRACE:
+        emit_operand(parser, OP_TRACE, OPERAND_BYTE,
+                     system_sees_statement(parser) ? TRACE_ON : TRACE_SOON);
+        return true;
     case TOKEN_NOTRACE:
-        emit_operand(parser, OP_TRACE, OPERAND_BYTE, token == TOKEN_TRACE ? TOKEN_TRACE : 0);
+        emit_operand(parser, OP_TRACE, OPERAND_BYTE, TRACE_OFF);
         return true;
     case TOKEN_PLOT:
     case TOKEN_HLIN:
@@ -350,9 +362,7 @@ bool compile_statement(Parser *parser)
         return true;
     unsigned first = parser->code->len;
     bool goes_on = compile_one(parser);
-    if (leaves_dead_strings(parser->code, first)) {
-        Instruction collect = {.op = OP_COLLECT};
-        g_array_insert_val(parser->code, first, collect);
-    }
+    if (leaves_dead_strings(parser->code, first))
+        insert(parser, first, OP_COLLECT);
     return goes_on;
 }

@@ -69,6 +69,7 @@ static bool link_resident(const Program *program, const Slots *slots, const char
                  SYSTEM_START - SYSTEM_BUFFER_SIZE,
                  &piece,
                  1,
+                 program->entries,
                  paging_needs_image(paging_needs(program))};
     return image_add_files(name, &root, files, diag);
 }
@@ -93,10 +94,10 @@ static int run(int argc, char **argv, Diagnostics *diag)
         add_listing(listing, argv[i], diag);
     if (diag->errors || !listing_check(listing, diag))
         return EXIT_FAULT;
-    g_autoptr(Program) program = program_compile(listing, diag);
+    g_autofree char *name = g_path_get_basename(output);
+    g_autoptr(Program) program = program_compile(listing, name, NULL, diag);
     g_autoptr(Slots) slots = program ? slots_assign(program, diag) : NULL;
     g_autoptr(GPtrArray) files = prodos_files_new();
-    g_autofree char *name = g_path_get_basename(output);
     return slots && link_resident(program, slots, name, files, diag) &&
                    bootdisk_write(&disk, files, diag)
                ? EXIT_OK

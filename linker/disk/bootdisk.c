@@ -213,6 +213,7 @@ GPtrArray *bootdisk_program_files(const char *program, Diagnostics *diag)
         return NULL;
     }
     collect(files, program, "", diag);
+    collect(files, program, ".RUN", diag);
     for (unsigned group = 0; group < MAX_GROUP_FILES; group++) {
         g_autofree char *suffix = g_strdup_printf(".%03u", group);
         if (!collect(files, program, suffix, diag))

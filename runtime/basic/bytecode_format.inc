@@ -34,6 +34,11 @@ STATEMENT_MARGIN = 12
 ; A function is its parameter's slot and the address of its code, then any text for the ROM.
 FUNCTION_HEADER = 3
 
+; BASIC.SYSTEM notices a TRACE that follows THEN one statement late.
+TRACE_OFF  = 0
+TRACE_SOON = $40
+TRACE_ON   = $80
+
 OP_VAL              = 0     ; the ROM's VAL puts a zero after a literal, and leaves it on overflow
 OP_JUMP_IF          = 0     ; + condition (1 to 6); near
 OP_TEST             = 7     ; compare with zero: equal or greater
@@ -163,7 +168,7 @@ OP_POP              = 134
 OP_ERROR            = 135   ; error number
 OP_ONERR            = 136   ; far
 OP_RESUME           = 137
-OP_TRACE            = 138   ; on or off
+OP_TRACE            = 138   ; TRACE_*
 OP_DEFINE           = 139   ; slot, address of the function
 OP_ARRAY_NAME       = 140   ; the name for the shared slot
 OP_STRING_FUNCTION  = 141   ; token of FRE, POS or USR, given a string
@@ -173,4 +178,5 @@ OP_HIMEM            = 144
 OP_HLIN             = 145
 OP_KEEP_TEXT        = 146   ; after an OP_ROM that may have assigned a literal
 OP_COLLECT          = 147   ; before a statement that leaves dead strings and assigns none
-OP_COUNT            = 148
+OP_BEGIN_PRINT      = 148   ; before a first item that may fail, whose message a WRITE takes
+OP_COUNT            = 149

@@ -16,6 +16,11 @@ too_complex:
         beq too_complex
 .endmacro
 
+handler OP_BEGIN_PRINT
+        lda #DOING_PRINT
+        sta PROMPT
+        jmp basic_next
+
 handler OP_PRINT_NUMBER
         sty SAVED_Y
         need_temporary

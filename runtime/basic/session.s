@@ -40,6 +40,7 @@ basic_start:
         lda #FRAME_BARRIER
         sta STACK+1,x
         lda BI_TRACING
+        and #TRACE_ON
         sta tracing
         lsr BI_TRACING
         jsr basic_units_start
@@ -128,6 +129,7 @@ handler OP_STATEMENT
         sta basic_statement+2
         lda tracing
         bmi :+
+        asl tracing
         ldx CSW+1               ; a bare PR# unhooks BASIC.SYSTEM, and its own tracing shows
         cpx BI_OUTPUT_HOOK+1
         bne :+
@@ -147,7 +149,9 @@ basic_restart_statement:
 
 handler OP_TRACE
         operand
-        sta tracing
+        beq :+
+        ora tracing
+:       sta tracing
         jmp basic_next
 
 ; A program can end in the ROM, unseen, by an error or Ctrl-C. The sign of that is the ] prompt

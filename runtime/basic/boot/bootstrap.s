@@ -15,6 +15,7 @@ LONGEST_NAME = 15
         call_text start
         .byte 0
 last_link:
+        .assert * = $0801 + BOOTSTRAP_LINE_SIZE, error
         .word 0
         .res BOOTSTRAP_HOME - *
 home:   .res 1 + PRODOS_PATH_LIMIT
