@@ -8,6 +8,7 @@ SPARE           = 6             ; for variables, strings and a file's buffer
 WORTH_PAGING    = 2
 LEAST_PATCH     = RESIDENT_PAGES + 1 + BUFFER_PAGES + 2 * DEFAULT_FRAMES
 
+LONGEST_ENTRY   = ARRAY_EXTENTS + 2 * MAX_SUBSCRIPTS + 1 + PRODOS_PATH_LIMIT + 1
 IMPLICIT_BOUND  = 10
 MANY_SUBSCRIPTS = 3             ; with fewer, an array without a DIM is small
 
@@ -191,12 +192,14 @@ array:  bcs chosen
         iny
         eor (LOWTR),y
         bmi next                ; strings
-        ldy #ARRAY_SIZE + 1
-        lda (LOWTR),y           ; 0 for a virtual array
-        cmp #WORTH_PAGING
+        iny
+        lda (LOWTR),y
+        cmp #LONGEST_ENTRY
+        iny
+        lda (LOWTR),y
+        sbc #0                  ; the pages that it would surely free
         bcc next
         tax
-        sbc #1                  ; its path stays
         clc
         adc total
         sta total

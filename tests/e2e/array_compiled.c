@@ -218,15 +218,34 @@ Test(array_compiled, a_programs_own_ampersand_handler_is_left_alone)
     assert_compiled_run("10 X=1:POKE 1014,149:POKE 1015,217:& CLEAR X:PRINT X\n", "", "1\n");
 }
 
-Test(array_compiled, random_programs_match_a_stock_machine)
+static void assert_as_on_a_stock_machine(Shell *compiled, uint32_t seed)
+{
+    g_autofree char *listing = array_program_generate(seed, false);
+    g_autoptr(Shell) stock = array_disk(listing, "");
+    const char *expected = generated_array_output(stock, seed);
+    const char *actual = generated_array_output(compiled, seed);
+    cr_assert_str_eq(actual, expected, "seed %u:\n%s\nstock:\n%s", seed, actual, expected);
+}
+
+Test(array_compiled, random_programs_with_virtual_arrays_match_a_stock_machine)
 {
     for (uint32_t seed = 1; seed <= basic_seed_count(4); seed++) {
-        g_autofree char *stock_listing = array_program_generate(seed, false);
-        g_autoptr(Shell) stock = array_disk(stock_listing, "");
         g_autofree char *listing = array_program_generate(seed, true);
-        g_autoptr(Shell) compiled = compiled_disk(listing, "--add \"$SHARE\"/VIRT.MEM.OBJ*");
-        const char *expected = generated_array_output(stock, seed);
-        const char *actual = generated_array_output(compiled, seed);
-        cr_assert_str_eq(actual, expected, "seed %u:\n%s\nstock:\n%s", seed, actual, expected);
+        g_autoptr(Shell) shell = compiled_disk(listing, "--add \"$SHARE\"/VIRT.MEM.OBJ*");
+        assert_as_on_a_stock_machine(shell, seed);
+    }
+}
+
+// Three more arrays leave too little for the program's own, but not too little for paging.
+Test(array_compiled, random_programs_short_of_memory_match_a_stock_machine)
+{
+    for (uint32_t seed = 1; seed <= basic_seed_count(4); seed++) {
+        g_autofree char *program = array_program_generate(seed, false);
+        g_autofree char *listing =
+            g_strdup_printf("0 HIMEM:(PEEK(110)+%u)*256:ZN=%u:DIM ZA(ZN),ZB(ZN),ZC%%(ZN*2)\n%s",
+                            34 + seed % 5, 400 + seed * 37 % 100, program);
+        g_autoptr(Shell) shell = compiled_disk(listing, seed % 2 ? "--prodos 1.9" : "");
+        assert_as_on_a_stock_machine(shell, seed);
+        assert_runs(shell, "grep '\"CREATE\"' stats.json");
     }
 }

@@ -48,9 +48,10 @@ static inline void assert_array_run(const char *listing, const char *options, co
 static inline const char *generated_array_output(Shell *shell, uint32_t seed)
 {
     assert_runs(shell, "seq 100 > input");
-    const char *output =
-        boot_array_disk(shell, seed % 4 < 2 ? "--input input" : "--input input --machine iie");
-    assert_contains(output, "FINISH\n");
+    g_autofree char *options = g_strconcat("--input input --stats stats.json --machine ",
+                                           seed % 4 < 2 ? "ii+" : "iie", NULL);
+    const char *output = boot_array_disk(shell, options);
+    cr_assert(strstr(output, "FINISH\n"), "seed %u:\n%.4000s", seed, output);
     return strstr(output, "START");
 }
 
