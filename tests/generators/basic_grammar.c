@@ -103,9 +103,10 @@ static const Rule rules[] = {
     {'S', 4, FEATURE_ERRORS,
      "@j=@w|@j=@n|I%=I%+@k|READ @t|READ @v|READ @t,@t|RESTORE|@t=@t+@s|POKE 84@d,@w|"
      "PRINT CHR$(@w*SGN(@w)+32)=@q|PRINT LEFT$(@s,@w)|PRINT MID$(@s,@w,@w)|N%(@w)=@w|@F"},
+    // Lo-res statements spoil the hi-res cursor, after which drawing from it overwrites anything.
     {'S', 5, FEATURE_HIRES,
-     "HCOLOR=@i+3|HCOLOR=@i|HPLOT @x,@y|HPLOT @x,@y TO @x,@y|HPLOT TO @x,@y TO @x,@y|ROT=@b|"
-     "SCALE=@i+1|DRAW 1 AT @x,@y|XDRAW 1 AT @x,@y|XDRAW 1|PRINT PEEK(234)"},
+     "HCOLOR=@i+3|HCOLOR=@i|HPLOT @x,@y|HPLOT @x,@y TO @x,@y|HPLOT @x,@y:HPLOT TO @x,@y TO @x,@y|"
+     "ROT=@b|SCALE=@i+1|DRAW 1 AT @x,@y|XDRAW 1 AT @x,@y|DRAW 1 AT @x,@y:XDRAW 1|PRINT PEEK(234)"},
     {'S', 5, FEATURE_SCREEN,
      "COLOR=@b|PLOT @g,@g|HLIN @g,@g AT @g|VLIN @g,@g AT @g|PRINT SCRN(@g,@g)|HTAB @g+1|"
      "VTAB 20+@i|INVERSE|FLASH|NORMAL|NORMAL|SPEED=25@i|SPEED=255|GR|TEXT|HOME|"

@@ -270,8 +270,8 @@ Play *basic_play(const char *listing, unsigned seed)
 
     BasicCase test = {.listing = listing,
                       .keys = player->keys,
-                      .run.watcher = {.start = sit_down, .context = player}};
-    g_autoptr(BasicRun) run = basic_run_interpreted(&test);
+                      .rom_watcher = {.start = sit_down, .context = player}};
+    basic_run_free(basic_run_interpreted(&test));
     g_free(player->answer);
     Play play = {g_strdup(player->keys), player->lines_run, player->endless,
                  strstr(output->str, "?SYNTAX ERROR") != NULL};

@@ -282,11 +282,12 @@ static int prologue(Generator *g)
 
 static void ending(Generator *g, int again)
 {
-    line(g, "NOTRACE:PRINT:PRINT W1,W2,B,I%%,S$");
+    line(g, "NOTRACE:DATA @d,@q,@d:PRINT:PRINT W1,W2,B,I%%,S$");
     if (below(g, 5) == 0)
         line(g, "IF PEEK(828)=0 THEN POKE 828,1:%s {%d}", pick(g, "RUN", "CLEAR:GOTO"), again);
+    // The POKE stops BASIC.SYSTEM's hidden trace, which PR# would bring to the screen.
     if (below(g, 12) == 0)
-        line(g, "%s:PRINT \"UNHOOKED\"", pick(g, "PR#0", "IN#0"));
+        line(g, "POKE 242,0:%s:PRINT \"UNHOOKED\"", pick(g, "PR#0", "IN#0"));
     line(g, "POKE 216,0:%s", pick(g, "END", "NEW", "STOP", "@F", "@F", "RETURN", "POP", "NEXT"));
     line(g, "END");
 }

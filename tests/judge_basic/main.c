@@ -11,6 +11,7 @@
 static char *options = NULL;
 static char *keys_folder = NULL;
 static int plays = 0;
+static int kept_lines = 0;
 static int features = FEATURE_ALL;
 static gboolean iie = FALSE;
 static gboolean shrink = FALSE;
@@ -24,6 +25,7 @@ static const GOptionEntry entries[] = {
     {"plays", 'p', 0, G_OPTION_ARG_INT, &plays, "Make up input for each listing N times", "N"},
     {"iie", 'e', 0, G_OPTION_ARG_NONE, &iie, "Run on a IIe, not a ][+", NULL},
     {"shrink", 's', 0, G_OPTION_ARG_NONE, &shrink, "Shrink each program that differs", NULL},
+    {"keep", 0, 0, G_OPTION_ARG_INT, &kept_lines, "Shrink only the lines after this", "LINE"},
     {"list", 'l', 0, G_OPTION_ARG_NONE, &list, "Only print the program, or its best play", NULL},
     {"interpret", 'i', 0, G_OPTION_ARG_NONE, &interpret, "Only print the ROM's output", NULL},
     {0},
@@ -52,13 +54,15 @@ static char *text_without(const GPtrArray *pieces, unsigned first, unsigned coun
 {
     GString *text = g_string_new(NULL);
     const char *number = NULL;
+    bool kept = false;
     for (unsigned i = 0; i < pieces->len; i++) {
         const char *piece = pieces->pdata[i];
         if (is_line_number(piece)) {
             number = piece;
+            kept = g_ascii_strtoll(piece, NULL, 10) <= kept_lines;
             if (text->len)
                 text->str[text->len - 1] = '\n';
-        } else if (i < first || i >= first + count) {
+        } else if (kept || i < first || i >= first + count) {
             g_string_append_printf(text, "%s%s", number ? number : "", piece);
             number = NULL;
         }
@@ -135,7 +139,8 @@ static bool judge_seed(unsigned seed)
     g_autofree char *name = g_strdup_printf("seed %u", seed);
     g_autofree char *listing = basic_program_generate(seed, (unsigned)features);
     g_autofree char *keys = basic_program_keys(seed);
-    return judge(name, (BasicCase){.listing = listing, .keys = keys});
+    return judge(name,
+                 (BasicCase){.listing = listing, .keys = keys, .rom_watcher = basic_rom_mender()});
 }
 
 static bool judge_plays(const char *path, const char *listing)

@@ -15,6 +15,7 @@ enum {
     HIRES_PAGE_2 = 0x4000,
     HIRES_PAGE_SIZE = 0x2000,
     TYPE_VARIABLES = 0xFD,
+    EXAMPLE_CYCLES = 300 * CYCLES_PER_SECOND,
 };
 
 // Keys that the program left unread must not be typed at the ] prompt, where a number would edit
@@ -37,7 +38,7 @@ static void watch_prompt(void *context, Machine *machine)
     machine_watch(machine, observer, ACCESS_EXECUTE, KEY_IN, KEY_IN);
 }
 
-static void boot(const BasicCase *test, BasicRun *run, GString *log)
+static void boot(const BasicCase *test, RunWatcher callers, BasicRun *run, GString *log)
 {
     Diagnostics diag = {.log = log};
     for (unsigned i = 0; test->files && i < test->files->len; i++)
@@ -48,7 +49,6 @@ static void boot(const BasicCase *test, BasicRun *run, GString *log)
     options.disk_count = 1;
     options.model = test->iie ? MODEL_IIE : MODEL_II_PLUS;
     options.input = test->keys;
-    RunWatcher callers = options.watcher;
     options.watcher = (RunWatcher){.start = watch_prompt, .context = &callers};
     run->result = run_program(&options, &diag);
 }
@@ -100,7 +100,7 @@ BasicRun *basic_run_interpreted(const BasicCase *test)
     BasicRun *run = g_new0(BasicRun, 1);
     run->volume = bootdisk_build(&disk, files, &(Diagnostics){.log = log});
     if (run->volume)
-        boot(test, run, log);
+        boot(test, test->rom_watcher, run, log);
     run->messages = g_string_free(log, FALSE);
     return run;
 }
@@ -117,7 +117,7 @@ BasicRun *basic_run_compiled(const BasicCase *test)
         g_autoptr(GBytes) blocks = shell_read_bytes(shell, "p.po");
         run->volume = volume_from_blocks(g_bytes_get_data(blocks, NULL), VOLUME_BLOCKS_800K);
         run->map = shell_has_file(shell, "P.map") ? shell_read(shell, "P.map") : NULL;
-        boot(test, run, log);
+        boot(test, (RunWatcher){0}, run, log);
     } else {
         g_string_append_printf(log, "ovl65 basic ended with status %d\n", shell->status);
     }
@@ -266,13 +266,29 @@ char *basic_judge_scattered(BasicCase test, const char *part)
 {
     g_autofree char *listing = scattered(test.listing);
     test.listing = listing;
-    test.options = BASIC_TINY_AREA;
+    g_autofree char *options = g_strjoin(" ", BASIC_TINY_AREA, test.options, NULL);
+    test.options = options;
+    if (!test.run.max_cycles)
+        test.run.max_cycles = EXAMPLE_CYCLES;
     g_autoptr(BasicRun) interpreted = basic_run_interpreted(&test);
     if (interpreted->result && !strstr(interpreted->result->transcript->str, part))
         return g_strdup_printf("the ROM did not print \"%s\", but:\n%s", part,
                                interpreted->result->transcript->str);
     g_autoptr(BasicRun) compiled = basic_run_compiled(&test);
     return basic_difference(&test, interpreted, compiled);
+}
+
+char *basic_judge_examples(BasicCase common, const BasicExample *examples, size_t count)
+{
+    GString *report = g_string_new(NULL);
+    for (const BasicExample *example = examples; example < examples + count; example++) {
+        common.listing = example->listing;
+        common.keys = example->keys;
+        g_autofree char *difference = basic_judge_scattered(common, example->prints);
+        if (difference)
+            g_string_append_printf(report, "\n%s\n=> %.600s\n", example->listing, difference);
+    }
+    return g_string_free(report, FALSE);
 }
 
 unsigned basic_seed_count(unsigned usual)

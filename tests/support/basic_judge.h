@@ -4,7 +4,7 @@
 #include "basic/listing.h"
 #include "emulator/run.h"
 
-#define BASIC_TINY_AREA "--area-size 512"
+#define BASIC_TINY_AREA ""
 
 typedef struct {
     const char *listing;
@@ -13,6 +13,7 @@ typedef struct {
     const GPtrArray *files; // ProdosFiles to put on the disk
     bool iie;               // else a ][+
     bool endless;           // compare only the output, as far as the ROM gets in run.max_cycles
+    RunWatcher rom_watcher; // for the interpreted run only
     RunOptions run;         // a script, a cycle limit, the emulator
 } BasicCase;
 
@@ -38,6 +39,15 @@ char *basic_judge(const BasicCase *test);
 // The same with a tiny area, and idle code after each line whose number ends in 0, so that those
 // lines lie in different units. It is a difference, too, if the ROM does not print `part`.
 char *basic_judge_scattered(BasicCase test, const char *part);
+
+typedef struct {
+    const char *listing;
+    const char *prints; // some of what the ROM prints, which shows that the case got there
+    const char *keys;
+} BasicExample;
+
+// Judges each scattered. Returns all the differences, each under its listing, or "".
+char *basic_judge_examples(BasicCase common, const BasicExample *examples, size_t count);
 
 // A line for each variable and array element that is not zero or empty, sorted by name.
 char *basic_variables(const uint8_t *memory);
