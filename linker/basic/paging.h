@@ -9,6 +9,8 @@ typedef struct {
 } PagingNeeds;
 
 PagingNeeds paging_needs(const Program *program);
+// Warns where a program that may page would expect an array's elements to be in memory.
+void paging_warn(const Program *program, Diagnostics *diag);
 
 // The root file must then end with the patch's image.
 static inline bool paging_needs_image(PagingNeeds needs)

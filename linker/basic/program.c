@@ -1,6 +1,7 @@
 // Compiles a listing line by line.
 #include "basic/addresses.h"
 #include "basic/entries.h"
+#include "basic/paging.h"
 
 #include <string.h>
 
@@ -164,6 +165,7 @@ Program *program_compile(const Listing *listing, const char *name, const GArray 
     }
     if (!resumes) // after bad DATA it goes on under the number of the DATA's line
         shorten_line_numbers(program);
+    paging_warn(program, diag);
     return diag->errors == errors ? g_steal_pointer(&program) : NULL;
 }
 

@@ -181,6 +181,23 @@ Test(array_compiled, a_paged_array_survives_chain)
     assert_text(boot_array_disk(shell, ""), "7\n\n]");
 }
 
+Test(array_compiled, store_gets_a_warning_if_an_array_may_be_paged)
+{
+    const char *const cases[][2] = {
+        {"10 INPUT N:DIM A(N)\n20 PRINT CHR$(4);\"STORE V\"\n", "line 20: STORE will leave out"},
+        {"10 DIM A(9000):PRINT D$\"store\"F$\n", "line 10: STORE will leave out"},
+        {"10 DIM A(99):PRINT D$\"STORE V\"\n", NULL},
+        {"10 DIM A(9000):PRINT \"STORE CLOSED\":PRINT D$\"RESTORE V\"\n", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Shell) shell = compiled_disk(cases[i][0], "");
+        if (cases[i][1])
+            assert_contains(shell->err, cases[i][1]);
+        else
+            assert_lacks(shell->err, "STORE");
+    }
+}
+
 Test(array_compiled, the_statements_work_with_or_without_brun)
 {
     const char *const starts[] = {
