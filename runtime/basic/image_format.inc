@@ -13,8 +13,8 @@ ROOT_VARIABLES_AT = 3       ; word: the lowest LOMEM
 ROOT_TOP_PAGE_AT  = 5       ; the highest page for HIMEM
 ROOT_HEADER_SIZE  = 6
 
-BOOTSTRAP_HOME = $0814      ; the full path of NAME.RUN, once found
-BOOTSTRAP_END  = $0A40      ; the root may start here, or after the copies
+BOOTSTRAP_HOME = $0811      ; the full path of NAME.RUN, once found
+BOOTSTRAP_END  = $0A00      ; the root may start here, or after the copies
 BOOTSTRAP_LINE_SIZE = 14
 
 ; BASIC.SYSTEM's own buffer lies above HIMEM and ends here.

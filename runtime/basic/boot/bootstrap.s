@@ -7,7 +7,8 @@
 .include "core/mli.inc"
 
 BI_ERR_VERSION = 13             ; FILE TYPE MISMATCH
-LONGEST_NAME = 15
+LONGEST_NAME = 12               ; of NAME.RUN, as NAME.SYSTEM has 15 characters at most
+extent = INPUT_BUFFER           ; the address and length of a piece
 
 .org $0801
         .word last_link, 0
@@ -17,7 +18,7 @@ LONGEST_NAME = 15
 last_link:
         .assert * = $0801 + BOOTSTRAP_LINE_SIZE, error
         .word 0
-        .res BOOTSTRAP_HOME - *
+        .assert * = BOOTSTRAP_HOME, error
 home:   .res 1 + PRODOS_PATH_LIMIT
 
 start:  jsr open_root           ; where it was last time
@@ -230,7 +231,6 @@ close_parameters:
                 .byte 1
 close_file:     .byte 0
 header:         .res ROOT_HEADER_SIZE
-extent:         .res 4
 name:
 
 .assert <(header + ROOT_ENTRY_AT) <> $FF, error, "an indirect jump cannot straddle a page"
