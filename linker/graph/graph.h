@@ -12,6 +12,9 @@
 // The loader's routine that makes any unit resident. Its callers may be evicted.
 #define SYMBOL_REQUIRE "ovl_require"
 
+// ld65 imports this if there is an interruptor.
+#define SYMBOL_CALL_IRQ "__CALLIRQ__"
+
 #define NO_PIECE UINT32_MAX
 
 typedef enum {
@@ -21,12 +24,15 @@ typedef enum {
 } PieceKind;
 
 typedef struct {
-    const char *name; // unique and without blanks: "parse", "parser.o:helper" or "parse+2048"
+    const char *name; // unique and without blanks: "parse", "parser.o:helper" or "parse/2"
     const Module *module;
     const char *segment;
     uint32_t section;
     uint32_t offset;
     uint32_t size;
+    uint32_t alignment;
+    uint32_t part;    // of a long function, from 0
+    const Line *line; // its first in the source, if known
     PieceKind kind;
     uint32_t first_reference; // its own are a run of Graph.references, in order of address
     uint32_t reference_count;
@@ -36,7 +42,6 @@ typedef struct {
     uint32_t declared_unit;  // the same for all pieces that are declared to be one unit
     uint32_t owner;          // the routine that this constant may travel with, or NO_PIECE
     uint32_t carried;        // bytes of the constants that may travel with this routine
-    uint32_t component;      // shared by the pieces of a cycle of calls
 
     bool live;
     bool compiled; // from C, so all of it is understood
@@ -65,6 +70,7 @@ typedef struct {
     int32_t addend;
     uint32_t import;  // index + 1 in the module's imports, or 0 for a label of its own
     float frequency;  // a guess at how often it is executed each time `from` is
+    bool in_loop;
     bool to_code;     // the label begins an instruction
     bool uncertain;   // these bytes look like the instruction, but may be data
     bool no_return;   // to exit or longjmp
@@ -81,16 +87,18 @@ typedef struct {
 
 typedef struct {
     Inputs *inputs;
-    GArray *pieces;     // Piece, in order of module, section and offset
-    GArray *references; // Reference
-    GPtrArray *callees; // for each piece a GArray of pieces; one more stands for "any pointer"
-    GArray *call_order; // those nodes, callees first, each cycle together
+    GArray *pieces;       // Piece, in order of module, section and offset
+    GArray *references;   // Reference
+    GPtrArray *callees;   // for each piece a GArray of pieces; one more stands for "any pointer"
+    GArray *call_order;   // those nodes, callees first, each cycle together
+    uint32_t *components; // by node: the same for all of one cycle
     bool *module_live;
     uint32_t entry; // piece
     int32_t entry_offset;
     uint32_t loader; // the piece that defines SYMBOL_REQUIRE, or NO_PIECE
     uint32_t declared_groups;
     bool switches_banks; // the program works the language card itself
+    bool user_constructors;
 
     uint32_t *first_section; // by module, in first_piece
     uint32_t *first_piece;   // by section
@@ -142,6 +150,12 @@ typedef struct {
     int32_t addend;
 } Place;
 
+typedef struct {
+    uint32_t first;
+    uint32_t end;
+} PieceRun;
+
+PieceRun graph_module_pieces(const Graph *graph, const Module *module);
 // The piece that holds the byte; for the section's end, the last one.
 uint32_t graph_piece_at(const Graph *graph, const Module *module, uint32_t section,
                         uint32_t offset);

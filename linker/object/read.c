@@ -187,12 +187,14 @@ static void read_imports(Reader *reader)
     }
 }
 
-static void read_symbol_value(Reader *reader, Symbol *symbol)
+static void read_symbol_value(Reader *reader, Symbol *symbol, bool is_import)
 {
-    if (symbol->flags & SYMBOL_IS_EXPR)
-        symbol->value = read_expr(reader, 0);
-    else
+    if (!(symbol->flags & SYMBOL_IS_EXPR))
         symbol->value = expr_literal(reader->object->exprs, (int32_t)cursor_fixed(&reader->in, 4));
+    else if (!is_import)
+        symbol->value = read_expr(reader, 0);
+    else if (cursor_fixed(&reader->in, 1) != 0)
+        cursor_fail(&reader->in, "an import has a value");
     if (symbol->flags & SYMBOL_HAS_SIZE)
         symbol->size = cursor_number(&reader->in);
 }
@@ -214,7 +216,7 @@ static void read_exports(Reader *reader)
     for (uint32_t left = open_table(reader, TABLE_EXPORTS); left > 0; left--) {
         Symbol symbol = {0};
         read_export_name(reader, &symbol);
-        read_symbol_value(reader, &symbol);
+        read_symbol_value(reader, &symbol, false);
         symbol.defined_at = read_line_ids(reader);
         symbol.used_at = read_line_ids(reader);
         g_array_append_val(reader->object->exports, symbol);
@@ -249,7 +251,7 @@ static void read_debug_symbols(Reader *reader)
         symbol.owner =
             cursor_index(&reader->in, symbol.flags & SYMBOL_IS_CHEAP ? count : reader->scope_count);
         symbol.name = read_name(reader);
-        read_symbol_value(reader, &symbol);
+        read_symbol_value(reader, &symbol, symbol.flags & SYMBOL_IS_IMPORT);
         if (symbol.flags & SYMBOL_IS_IMPORT)
             symbol.import_index = cursor_index(&reader->in, object->imports->len);
         if (symbol.flags & SYMBOL_IS_EXPORT)

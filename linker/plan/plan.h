@@ -6,6 +6,7 @@
 
 #include "graph/graph.h"
 #include "plan/memory.h"
+#include "plan/plan_file.h"
 #include "plan/profile.h"
 
 // A section of this segment begins a page: the loader's ProDOS buffer.
@@ -33,7 +34,7 @@ typedef struct {
     unsigned area_size; // of the automatic group; 0 lets the planner choose
     bool unit_per_routine;
     Device device;
-    const char *plan_path;
+    const PlanFile *plan_file;
     const Profile *profile;
     unsigned table_bytes_per_unit; // that the loader's tables add to the root
     unsigned table_bytes;
@@ -137,6 +138,9 @@ static inline unsigned plan_unit_count(const Plan *plan)
 {
     return plan->units->len - 1;
 }
+
+// The text that --plan reads.
+char *plan_to_text(const Plan *plan);
 
 // True if loading one evicts the other.
 bool plan_units_overlap(const Plan *plan, unsigned a, unsigned b);

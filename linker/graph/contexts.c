@@ -1,0 +1,261 @@
+// Follows calls from the places where a miss cannot be served (interrupts, the loader's error
+// handler) and from those where the language card is switched out.
+
+#include "graph/instruction.h"
+
+#include <string.h>
+
+#define SYMBOL_ON_ERROR "_ovl_on_error"
+#define SYMBOL_PIN "_ovl_pin"
+
+typedef struct {
+    const Builder *builder;
+    GArray *entries;    // Place
+    GHashTable *queued; // the marks of those entries
+    bool *reached;      // by piece
+    GArray *pointers;   // where indirect jumps in the library lead; NULL for anywhere
+    bool followed_pointers;
+} Reach;
+
+static Reach reach_new(const Builder *builder)
+{
+    return (Reach){
+        .builder = builder,
+        .entries = g_array_new(FALSE, FALSE, sizeof(Place)),
+        .queued = g_hash_table_new(NULL, NULL),
+        .reached = g_new0(bool, builder->graph->pieces->len),
+    };
+}
+
+static void reach_clear(Reach *reach)
+{
+    g_array_unref(reach->entries);
+    g_hash_table_unref(reach->queued);
+    g_free(reach->reached);
+    g_clear_pointer(&reach->pointers, g_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reach, reach_clear)
+
+static Place place_of(const Reference *reference)
+{
+    return (Place){reference->target, reference->offset,
+                   reference_enters(reference) ? reference->addend : 0};
+}
+
+static void reach_place(Reach *reach, Place place)
+{
+    if (place.piece == NO_PIECE)
+        return;
+    const Piece *piece = graph_piece(reach->builder->graph, place.piece);
+    int64_t offset = piece->compiled ? 0 : (int64_t)place.offset + place.addend;
+    reach->reached[place.piece] = true;
+    if (offset < 0 || offset >= piece->size)
+        return;
+    Place entry = {place.piece, (int32_t)offset, 0};
+    const Scan *scan = builder_piece_scan(reach->builder, piece);
+    if (g_hash_table_add(reach->queued, scan->marks + piece->offset + offset))
+        g_array_append_val(reach->entries, entry);
+}
+
+static void append_addresses_in(const Graph *graph, const Piece *piece, GArray *places)
+{
+    for (uint32_t i = 0; i < piece->reference_count; i++) {
+        const Reference *reference = graph_reference(graph, piece->first_reference + i);
+        Place place = place_of(reference);
+        if (reference->kind == REFERENCE_ADDRESS && reference->to_code && !reference->no_return)
+            g_array_append_val(places, place);
+    }
+}
+
+static void append_all_addresses(const Graph *graph, GArray *places)
+{
+    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+        if (graph_piece(graph, i)->live)
+            append_addresses_in(graph, graph_piece(graph, i), places);
+    }
+}
+
+static void reach_places(Reach *reach, const GArray *places)
+{
+    for (uint32_t i = 0; i < places->len; i++)
+        reach_place(reach, g_array_index(places, Place, i));
+}
+
+static void follow_pointers(Reach *reach, const Piece *piece)
+{
+    const Graph *graph = reach->builder->graph;
+    const GArray *callees = graph_callees(graph, (uint32_t)(piece - graph_piece(graph, 0)));
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(Place));
+    bool anywhere = callees->len > 0 &&
+                    g_array_index(callees, uint32_t, callees->len - 1) == graph_pointer_node(graph);
+    // The helpers that C uses to call through a pointer have no say in where it leads.
+    bool from_library = piece->module->origin == ORIGIN_SYSTEM &&
+                        graph_find_symbol(graph, "jmpvec").piece != piece - graph_piece(graph, 0) &&
+                        graph_find_symbol(graph, "callax").piece != piece - graph_piece(graph, 0);
+    if (anywhere && from_library && reach->pointers) {
+        reach_places(reach, reach->pointers);
+    } else if (anywhere && !reach->followed_pointers) {
+        reach->followed_pointers = true;
+        append_all_addresses(graph, places);
+    } else if (!anywhere) {
+        for (uint32_t i = 0; i < callees->len; i++) {
+            const Module *module = graph_piece(graph, g_array_index(callees, uint32_t, i))->module;
+            PieceRun run = graph_module_pieces(graph, module);
+            reach_place(reach, (Place){.piece = g_array_index(callees, uint32_t, i)});
+            for (uint32_t j = run.first; j < run.end; j++)
+                append_addresses_in(graph, graph_piece(graph, j), places);
+        }
+    }
+    reach_places(reach, places);
+}
+
+// Assembly is one piece however many routines it holds, so only its reachable calls count.
+static void follow_entry(Reach *reach, Place entry)
+{
+    const Graph *graph = reach->builder->graph;
+    const Piece *piece = graph_piece(graph, entry.piece);
+    const Scan *scan = builder_piece_scan(reach->builder, piece);
+    g_autofree uint8_t *seen = NULL;
+    bool indirect = piece->jumps_indirectly;
+    if (!piece->compiled) {
+        seen = g_malloc0(scan->size + 1);
+        g_auto(Flow) flow = flow_follow(scan, piece->offset + (uint32_t)entry.offset, seen);
+        indirect = flow.jumps_indirectly;
+    }
+    for (uint32_t i = 0; i < piece->reference_count; i++) {
+        const Reference *reference = graph_reference(graph, piece->first_reference + i);
+        if (reference_enters(reference) && !reference->no_return &&
+            (!seen || seen[piece->offset + reference->site - 1]))
+            reach_place(reach, place_of(reference));
+    }
+    if (indirect)
+        follow_pointers(reach, piece);
+}
+
+static void reach_onward(Reach *reach)
+{
+    for (uint32_t i = 0; i < reach->entries->len; i++)
+        follow_entry(reach, g_array_index(reach->entries, Place, i));
+}
+
+static void reach_condes(Reach *reach, CondesKind kind)
+{
+    const Graph *graph = reach->builder->graph;
+    for (uint32_t i = 0; i < graph->inputs->modules->len; i++) {
+        const GArray *exports = inputs_module(graph->inputs, i)->object->exports;
+        for (uint32_t j = 0; graph->module_live[i] && j < exports->len; j++) {
+            const Symbol *symbol = &g_array_index(exports, Symbol, j);
+            if (symbol_has_condes(symbol, kind))
+                reach_place(reach, graph_find_symbol(graph, symbol->name));
+        }
+    }
+}
+
+// The functions that callers of a symbol can be handing to it: those that they name since their
+// last call of another C function, else any that they name, else any at all.
+static GArray *functions_given_to(const Graph *graph, const char *symbol, bool named_only)
+{
+    GArray *places = g_array_new(FALSE, FALSE, sizeof(Place));
+    Place callee = graph_find_symbol(graph, symbol);
+    for (uint32_t i = 0; callee.piece != NO_PIECE && i < graph->references->len; i++) {
+        const Reference *call = graph_reference(graph, i);
+        const Piece *caller = graph_piece(graph, call->from);
+        if (!caller->live || call->target != callee.piece || call->offset != callee.offset ||
+            !module_is_users(caller->module))
+            continue;
+        uint32_t before = places->len;
+        for (uint32_t j = i; j-- > caller->first_reference && places->len == before;) {
+            const Reference *earlier = graph_reference(graph, j);
+            Place place = place_of(earlier);
+            if (earlier->kind == REFERENCE_ADDRESS && earlier->to_code)
+                g_array_append_val(places, place);
+            if (reference_enters(earlier) &&
+                (graph_piece(graph, earlier->target)->compiled || earlier->target == callee.piece))
+                break;
+        }
+        if (places->len == before && !named_only)
+            append_all_addresses(graph, places);
+    }
+    return places;
+}
+
+// ProDOS requires a handler to begin with CLD; one for the processor's own vector ends with RTI.
+static bool is_handler(const Builder *builder, const Reference *reference)
+{
+    if (reference->kind != REFERENCE_ADDRESS || !reference->to_code)
+        return false;
+    const Piece *piece = graph_piece(builder->graph, reference->target);
+    if (piece->compiled || !module_is_users(piece->module))
+        return false;
+    const Scan *scan = builder_piece_scan(builder, piece);
+    g_auto(Flow) flow = flow_follow(scan, piece->offset + (uint32_t)reference->offset, NULL);
+    for (uint32_t i = 0; i < flow.instructions->len; i++) {
+        uint8_t opcode = g_array_index(flow.instructions, Instruction, i).opcode;
+        if (opcode == OPCODE_RTI || (i == 0 && opcode == OPCODE_CLD))
+            return true;
+    }
+    return false;
+}
+
+static void reach_interrupts(Reach *reach)
+{
+    const Graph *graph = reach->builder->graph;
+    reach->pointers = functions_given_to(graph, "_set_irq", false);
+    reach_condes(reach, CONDES_INTERRUPTOR);
+    reach_places(reach, reach->pointers);
+    for (uint32_t i = 0; i < graph->references->len; i++) {
+        const Reference *reference = graph_reference(graph, i);
+        if (graph_piece(graph, reference->from)->live && is_handler(reach->builder, reference))
+            reach_place(reach, place_of(reference));
+    }
+}
+
+static void pin_reached(Reach *reach, const char *reason)
+{
+    const Graph *graph = reach->builder->graph;
+    reach_onward(reach);
+    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+        Piece *piece = graph_piece(graph, i);
+        piece->runs_with_rom |= reach->reached[i];
+        if (reach->reached[i] && piece->kind == PIECE_CODE && !piece->pinned)
+            piece->pinned = reason;
+    }
+}
+
+static void note_rom_context(const Builder *builder)
+{
+    const Graph *graph = builder->graph;
+    g_auto(Reach) reach = reach_new(builder);
+    reach_condes(&reach, CONDES_CONSTRUCTOR);
+    reach_condes(&reach, CONDES_DESTRUCTOR);
+    reach_onward(&reach);
+    for (uint32_t i = 0; i < graph->pieces->len; i++)
+        graph_piece(graph, i)->runs_with_rom |= reach.reached[i];
+}
+
+// A routine that the program asks for by name must not have to give way to another.
+static void honour_run_time_pins(const Graph *graph)
+{
+    g_autoptr(GArray) places = functions_given_to(graph, SYMBOL_PIN, true);
+    for (uint32_t i = 0; i < places->len; i++) {
+        Piece *piece = graph_piece(graph, g_array_index(places, Place, i).piece);
+        if (!piece->pinned && strcmp(piece->segment, "CODE") == 0)
+            piece->pinned = "the program pins it";
+    }
+}
+
+void pin_by_context(Builder *builder)
+{
+    g_auto(Reach) interrupts = reach_new(builder);
+    reach_interrupts(&interrupts);
+    pin_reached(&interrupts, "an interrupt handler reaches it");
+
+    g_auto(Reach) errors = reach_new(builder);
+    g_autoptr(GArray) handlers = functions_given_to(builder->graph, SYMBOL_ON_ERROR, false);
+    reach_places(&errors, handlers);
+    pin_reached(&errors, "the loader's error handler reaches it");
+
+    note_rom_context(builder);
+    honour_run_time_pins(builder->graph);
+}

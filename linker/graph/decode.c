@@ -1,0 +1,139 @@
+// Tells code from data. What cc65 compiled is read straight through; assembly is followed from
+// each label that is, or looks like, an entry.
+
+#include "graph/far_data.h"
+#include "graph/instruction.h"
+#include "object/build.h"
+
+#include <string.h>
+
+enum {
+    BANK_SWITCHES = 0xC080,
+    // Code in a relocatable section goes to a fixed address only below this or in the system.
+    FIRST_PROGRAM_ADDRESS = 0x0400,
+    SYSTEM_ADDRESS = 0xBE00,
+};
+
+// ca65 makes one fragment of an instruction, or one each of its opcode and its operand. A list of
+// bytes has a fragment for each byte, and a string has one for all.
+static bool has_shape_of_code(const Scan *scan, const Instruction *instruction)
+{
+    const Fragment *first = section_fragment_at(scan->section, instruction->offset);
+    if (first->offset != instruction->offset)
+        return false;
+    return first->size == instruction->length ||
+           (first->size == 1 && first[1].size + 1 == instruction->length);
+}
+
+static bool looks_like_code(const Scan *scan, uint32_t offset)
+{
+    uint16_t marks = scan->marks[offset];
+    if (marks & (MARK_CALLED | MARK_JUMPED))
+        return true;
+    if (marks & MARK_ACCESSED)
+        return false;
+    Instruction instruction;
+    for (; instruction_decode(scan, offset, &instruction); offset += instruction.length) {
+        bool transfers =
+            instruction.length == 3 && opcode_use(instruction.opcode) <= REFERENCE_JUMP;
+        if (!has_shape_of_code(scan, &instruction) ||
+            (transfers && !instruction.relocated && instruction.operand >= FIRST_PROGRAM_ADDRESS &&
+             instruction.operand < SYSTEM_ADDRESS))
+            return false;
+        if (!instruction.continues || transfers)
+            return true;
+    }
+    return false;
+}
+
+static void record(Scan *scan, const Instruction *instruction)
+{
+    uint32_t offset = instruction->offset;
+    scan->marks[offset] |= MARK_INSTRUCTION;
+    for (unsigned i = 0; i < instruction->length; i++)
+        scan->marks[offset + i] |= MARK_IN_CODE;
+    if (instruction->continues)
+        scan->marks[offset + instruction->length] |= MARK_FALLS_IN;
+    if (instruction->is_branch && instruction->has_target) {
+        uint32_t last = MAX(offset, instruction->target);
+        for (uint32_t i = MIN(offset, instruction->target) + 1; i <= last; i++)
+            scan->marks[i] |= MARK_CROSSED;
+    }
+    scan->switches_banks |= instruction->length == 3 && !instruction->relocated &&
+                            (instruction->operand & ~0xFU) == BANK_SWITCHES;
+}
+
+static bool holds_only_code(const Scan *scan)
+{
+    const char *segment = scan->section->segment;
+    return strcmp(segment, "CODE") == 0 || segment_is_declared(segment);
+}
+
+static bool decodes_throughout(const Scan *scan)
+{
+    Instruction instruction;
+    uint32_t offset = 0;
+    while (instruction_decode(scan, offset, &instruction))
+        offset += instruction.length;
+    return offset == scan->size;
+}
+
+// Other segments may have been given both code and data by pragmas.
+static void sweep_compiled(Scan *scan)
+{
+    bool only_code = holds_only_code(scan);
+    bool in_code = true;
+    bool may_change = true;
+    for (uint32_t offset = 0; offset < scan->size;) {
+        uint16_t marks = scan->marks[offset];
+        if (marks & MARK_PROCEDURE)
+            in_code = true;
+        else if (!only_code && may_change && (offset == 0 || (marks & MARK_LABELS)))
+            in_code = (marks & MARK_CROSSED) || looks_like_code(scan, offset);
+        Instruction instruction;
+        in_code = in_code && instruction_decode(scan, offset, &instruction);
+        if (in_code)
+            record(scan, &instruction);
+        may_change = !in_code || !instruction.continues || instruction.opcode == OPCODE_JSR;
+        offset += in_code ? instruction.length : 1;
+    }
+}
+
+static bool is_entry(const Scan *scan, uint32_t offset)
+{
+    uint16_t marks = scan->marks[offset];
+    if (scan->data_segment && strcmp(scan->section->segment, "DATA") != 0)
+        return marks & (MARK_CALLED | MARK_JUMPED);
+    if (!scan->data_segment && (marks & MARK_PROCEDURE) && !(marks & MARK_ACCESSED))
+        return true;
+    bool reachable = (marks & (MARK_EXPORT | MARK_USED | MARK_CALLED | MARK_JUMPED)) ||
+                     (offset == 0 && !scan->data_segment);
+    return reachable && looks_like_code(scan, offset);
+}
+
+static void follow_assembly(Scan *scan)
+{
+    g_autofree uint8_t *seen = g_malloc0(scan->size + 1);
+    for (uint32_t offset = 0; offset < scan->size; offset++) {
+        if (seen[offset] || !is_entry(scan, offset))
+            continue;
+        g_auto(Flow) flow = flow_follow(scan, offset, seen);
+        for (uint32_t i = 0; i < flow.instructions->len; i++)
+            record(scan, &g_array_index(flow.instructions, Instruction, i));
+        scan->jumps_indirectly |= flow.jumps_indirectly;
+    }
+}
+
+void decode_sections(Builder *builder)
+{
+    for (uint32_t i = 0; i < builder->scan_count; i++) {
+        Scan *scan = &builder->scans[i];
+        if (scan->compiled && holds_only_code(scan) && !decodes_throughout(scan))
+            scan->compiled = false;
+        if (scan->compiled && !scan->data_segment)
+            sweep_compiled(scan);
+        else if (!scan->compiled && !g_str_has_prefix(scan->section->segment, SEGMENT_FAR) &&
+                 strcmp(scan->section->segment, SEGMENT_INTERPRETED) != 0)
+            follow_assembly(scan);
+    }
+}

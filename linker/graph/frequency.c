@@ -1,0 +1,85 @@
+// Guesses how often each reference is executed, from the loops around it and the branches over it.
+
+#include "graph/instruction.h"
+
+enum {
+    TURNS_OF_A_LOOP = 4,
+    DEEPEST_LOOP = 3,
+};
+
+// Changes in depth at each byte of a piece.
+typedef struct {
+    const Piece *piece;
+    int *conditions;
+    uint32_t *loop_ends; // by the loop's first byte
+} Shape;
+
+static void note_transfer(Shape *shape, uint32_t from, int64_t to, bool conditional)
+{
+    if (to < 0 || to > shape->piece->size)
+        return;
+    if (to <= from) {
+        shape->loop_ends[to] = MAX(shape->loop_ends[to], from + 1);
+    } else if (conditional) {
+        shape->conditions[from + 1]++;
+        shape->conditions[to]--;
+    }
+}
+
+static void shape_code(const Scan *scan, Shape *shape)
+{
+    const Piece *piece = shape->piece;
+    bool after_skip = false; // a long branch is a short one over a jump
+    for (uint32_t offset = 0; offset < piece->size; offset++) {
+        Instruction instruction;
+        if (!(scan->marks[piece->offset + offset] & MARK_INSTRUCTION) ||
+            !instruction_decode(scan, piece->offset + offset, &instruction))
+            continue;
+        bool conditional = instruction.is_branch && instruction.continues;
+        if (instruction.has_target && instruction.opcode != OPCODE_JSR)
+            note_transfer(shape, MIN(offset + instruction.length, piece->size) - 1,
+                          (int64_t)instruction.target - piece->offset, conditional || after_skip);
+        after_skip = conditional && instruction.operand == 3;
+    }
+}
+
+static void guess_piece(const Builder *builder, uint32_t index)
+{
+    const Graph *graph = builder->graph;
+    const Piece *piece = graph_piece(graph, index);
+    g_autofree int *conditions = g_new0(int, piece->size + 1);
+    g_autofree int *loops = g_new0(int, piece->size + 1);
+    g_autofree uint32_t *loop_ends = g_new0(uint32_t, piece->size + 1);
+    Shape shape = {piece, conditions, loop_ends};
+    shape_code(builder_piece_scan(builder, piece), &shape);
+    for (uint32_t i = 0; piece->kind == PIECE_INTERPRETED && i < piece->reference_count; i++) {
+        const Reference *reference = graph_reference(graph, piece->first_reference + i);
+        if (reference->target == index)
+            note_transfer(&shape, reference->site, reference->offset, true);
+    }
+    for (uint32_t offset = 0; offset < piece->size; offset++) {
+        if (loop_ends[offset]) {
+            loops[offset]++;
+            loops[loop_ends[offset]]--;
+        }
+        loops[offset + 1] += loops[offset];
+        conditions[offset + 1] += conditions[offset];
+    }
+    for (uint32_t i = 0; i < piece->reference_count; i++) {
+        Reference *reference = graph_reference(graph, piece->first_reference + i);
+        // Not a half for each: every case of a switch is passed over by the tests for later ones.
+        reference->frequency = 1.0F / (float)(1 + conditions[reference->site]);
+        reference->in_loop = loops[reference->site] > 0;
+        for (int depth = MIN(loops[reference->site], DEEPEST_LOOP); depth > 0; depth--)
+            reference->frequency *= TURNS_OF_A_LOOP;
+    }
+}
+
+void guess_frequencies(Builder *builder)
+{
+    for (uint32_t i = 0; i < builder->graph->pieces->len; i++) {
+        const Piece *piece = graph_piece(builder->graph, i);
+        if (piece->live && piece->kind != PIECE_DATA)
+            guess_piece(builder, i);
+    }
+}

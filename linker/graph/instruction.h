@@ -1,0 +1,48 @@
+// Instructions of the 6502 and the 65C02, as they lie in a section.
+#pragma once
+
+#include "graph/scan.h"
+
+enum {
+    OPCODE_JSR = 0x20,
+    OPCODE_RTI = 0x40,
+    OPCODE_JMP = 0x4C,
+    OPCODE_RTS = 0x60,
+    OPCODE_LDY_IMMEDIATE = 0xA0,
+    OPCODE_LDX_IMMEDIATE = 0xA2,
+    OPCODE_LDA_IMMEDIATE = 0xA9,
+    OPCODE_CLD = 0xD8,
+};
+
+typedef struct {
+    uint32_t offset;
+    uint8_t opcode;
+    uint8_t length;
+    bool relocated;   // the operand is an expression
+    unsigned operand; // unless it is
+    bool is_branch;
+    bool continues;  // into the next instruction
+    bool has_target; // of a branch, jump or call, in this section
+    uint32_t target;
+} Instruction;
+
+// 0 for BRK and for what neither processor defines.
+unsigned opcode_length(uint8_t opcode);
+bool opcode_is_branch(uint8_t opcode);
+// What an instruction of three bytes does with its operand.
+ReferenceKind opcode_use(uint8_t opcode);
+
+bool instruction_decode(const Scan *scan, uint32_t offset, Instruction *instruction);
+bool instruction_jumps_indirectly(const Scan *scan, const Instruction *instruction);
+
+// What can run from one entry to the return, without leaving the section.
+typedef struct {
+    GArray *instructions; // Instruction
+    bool pulls_return;    // it takes more from the stack than it put there
+    bool jumps_indirectly;
+} Flow;
+
+// `seen` has a byte for each of the section's, and ends the walk where it is set; NULL for none.
+Flow flow_follow(const Scan *scan, uint32_t entry, uint8_t *seen);
+void flow_clear(Flow *flow);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flow, flow_clear)

@@ -1,0 +1,102 @@
+// Pins the routines that cannot move because of what they are, or how their bytes are used.
+
+#include "graph/scan.h"
+
+#include <string.h>
+
+static bool exports_c_name(const Module *module)
+{
+    const GArray *exports = module->object->exports;
+    for (uint32_t i = 0; i < exports->len; i++) {
+        if (g_array_index(exports, Symbol, i).name[0] == '_')
+            return true;
+    }
+    return false;
+}
+
+static bool is_declared(const Piece *piece)
+{
+    return segment_is_declared(piece->segment) || segment_cc65_overlay(piece->segment);
+}
+
+static const char *reason_by_nature(const Builder *builder, const Piece *piece)
+{
+    if (piece->alignment > 1)
+        return "it is aligned";
+    if (piece->kind == PIECE_INTERPRETED || is_declared(piece))
+        return NULL;
+    if (piece->module->origin == ORIGIN_RUNTIME)
+        return "ovl65's runtime";
+    if (strcmp(piece->segment, "CODE") != 0)
+        return "its segment is not CODE";
+    if (piece->compiled)
+        return NULL;
+    if (module_is_users(piece->module))
+        return "assembly that is not declared as an overlay";
+    if (!exports_c_name(piece->module))
+        return "cc65's runtime";
+    return builder_piece_scan(builder, piece)->switches_banks ? "it switches banks" : NULL;
+}
+
+static void pin(Piece *piece, const char *reason)
+{
+    if (!piece->pinned)
+        piece->pinned = reason;
+}
+
+// A stub stands for an entry: the address itself, or the one before it that RTS wants.
+static bool address_suits_stub(const Builder *builder, const Reference *reference)
+{
+    const Piece *target = graph_piece(builder->graph, reference->target);
+    if (!reference->to_code || (reference->addend != 0 && reference->addend != -1))
+        return false;
+    int64_t label = (int64_t)target->offset + reference->offset;
+    return target->compiled || is_declared(target) ||
+           (scan_marks(builder_piece_scan(builder, target), label) & MARK_EXPORT);
+}
+
+static void pin_by_use(const Builder *builder, const Reference *reference)
+{
+    Piece *from = graph_piece(builder->graph, reference->from);
+    if (reference->kind == REFERENCE_BRANCH && reference->target != reference->from)
+        pin(from, "it branches to another section");
+    if (reference->target == NO_PIECE)
+        return;
+    Piece *target = graph_piece(builder->graph, reference->target);
+    bool inside = target == from || (segment_cc65_overlay(target->segment) &&
+                                     strcmp(target->segment, from->segment) == 0);
+    if (target->kind != PIECE_CODE || (inside && is_declared(target)))
+        return;
+    if (reference->kind == REFERENCE_BRANCH && !inside)
+        pin(target, "another section branches to it");
+    else if (reference->kind == REFERENCE_WRITE)
+        pin(target, "its bytes are written to");
+    else if (reference->kind == REFERENCE_READ && !inside)
+        pin(target, "other code reads its bytes");
+    else if (reference->kind == REFERENCE_ADDRESS && !address_suits_stub(builder, reference))
+        pin(target, "an address inside it is taken");
+    else if ((reference->true_return || reference->returns_twice) && !is_declared(target))
+        pin(target, "it reads its return address");
+}
+
+void pin_pieces(Builder *builder)
+{
+    Graph *graph = builder->graph;
+    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+        Piece *piece = graph_piece(graph, i);
+        if (!piece->live)
+            continue;
+        if (piece->kind != PIECE_DATA)
+            pin(piece, reason_by_nature(builder, piece));
+        graph->switches_banks |=
+            module_is_users(piece->module) && builder_piece_scan(builder, piece)->switches_banks;
+    }
+    graph->switches_banks |= graph_uses(graph, "_a2_lc_emd") || graph_uses(graph, "_a2e_lc_emd") ||
+                             graph_uses(graph, "_em_load_driver");
+    pin(graph_piece(graph, graph->entry), "the program starts in it");
+    for (uint32_t i = 0; i < graph->references->len; i++) {
+        const Reference *reference = graph_reference(graph, i);
+        if (graph_piece(graph, reference->from)->live)
+            pin_by_use(builder, reference);
+    }
+}

@@ -1,0 +1,90 @@
+// What is known about each byte of each section while the graph is built.
+#pragma once
+
+#include "graph/graph.h"
+
+enum {
+    MARK_EXPORT = 1 << 0,
+    MARK_PROCEDURE = 1 << 1,
+    MARK_NAMED = 1 << 2, // by a debug symbol
+    MARK_USED = 1 << 3,  // by some expression; the next four say how
+    MARK_CALLED = 1 << 4,
+    MARK_JUMPED = 1 << 5,
+    MARK_ACCESSED = 1 << 6, // as data; or -g says that it is data
+    MARK_WRITTEN = 1 << 7,
+    MARK_INSTRUCTION = 1 << 8,
+    MARK_FALLS_IN = 1 << 9, // from the instruction before
+    MARK_CROSSED = 1 << 10, // something that cannot be redirected passes over this point
+    MARK_IN_CODE = 1 << 11, // any byte of an instruction
+    MARK_LABELS = MARK_EXPORT | MARK_PROCEDURE | MARK_NAMED | MARK_USED,
+};
+
+typedef struct {
+    const Module *module;
+    const Section *section;
+    uint32_t index; // in the object
+    uint32_t size;
+    uint16_t *marks; // one more than the bytes
+    bool compiled;
+    bool data_segment;
+    bool jumps_indirectly;
+    bool switches_banks;
+} Scan;
+
+typedef struct {
+    Graph *graph;
+    const GraphOptions *options;
+    Scan *scans; // as Graph.first_section numbers them
+    uint32_t scan_count;
+} Builder;
+
+// A byte of a section.
+typedef struct {
+    const Module *module;
+    uint32_t section;
+    int32_t offset;
+    int32_t addend;
+} Label;
+
+// Follows imports and aliases. False if the term is no label.
+bool label_resolve(const Inputs *inputs, const Module *module, Term term, Label *label);
+// A symbol that is exactly a label of its own object.
+bool symbol_label(const Object *object, const Symbol *symbol, Term *label);
+
+static inline Scan *builder_scan(const Builder *builder, const Module *module, uint32_t section)
+{
+    return &builder->scans[builder->graph->first_section[module->index] + section];
+}
+
+static inline Scan *builder_piece_scan(const Builder *builder, const Piece *piece)
+{
+    return builder_scan(builder, piece->module, piece->section);
+}
+
+static inline uint16_t scan_marks(const Scan *scan, int64_t offset)
+{
+    return offset >= 0 && offset <= scan->size ? scan->marks[offset] : 0;
+}
+
+static inline bool module_is_users(const Module *module)
+{
+    return module->origin == ORIGIN_USER || module->origin == ORIGIN_LIBRARY;
+}
+
+bool segment_is_declared(const char *segment);
+// 1 to 9 for cc65's OVERLAY1 to OVERLAY9, else 0.
+unsigned segment_cc65_overlay(const char *segment);
+
+// The passes, in order.
+void scan_sections(Builder *builder);
+void decode_sections(Builder *builder);
+void cut_pieces(Builder *builder);
+void name_pieces(Builder *builder);
+void collect_references(Builder *builder);
+bool mark_live(Builder *builder, Diagnostics *diag);
+void connect_calls(Builder *builder);
+void guess_frequencies(Builder *builder);
+void pin_pieces(Builder *builder);
+void pin_by_context(Builder *builder);
+bool settle_declared(Builder *builder, Diagnostics *diag);
+void attach_constants(Builder *builder);
