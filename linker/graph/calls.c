@@ -60,8 +60,7 @@ static void connect_directly(const Builder *builder)
         }
         if (reference->kind == REFERENCE_CALL)
             note_return_use(builder, reference, known);
-        bool enters = reference_enters(reference) || target->kind == PIECE_INTERPRETED;
-        if (enters && !reference->no_return)
+        if (graph_reference_calls(graph, reference))
             add_call(graph, reference->from, reference->target);
     }
 }

@@ -141,14 +141,10 @@ static void reach_onward(Reach *reach)
 
 static void reach_condes(Reach *reach, CondesKind kind)
 {
-    const Graph *graph = reach->builder->graph;
-    for (uint32_t i = 0; i < graph->inputs->modules->len; i++) {
-        const GArray *exports = inputs_module(graph->inputs, i)->object->exports;
-        for (uint32_t j = 0; graph->module_live[i] && j < exports->len; j++) {
-            const Symbol *symbol = &g_array_index(exports, Symbol, j);
-            if (symbol_has_condes(symbol, kind))
-                reach_place(reach, graph_find_symbol(graph, symbol->name));
-        }
+    const GArray *condes = reach->builder->graph->condes;
+    for (uint32_t i = 0; i < condes->len; i++) {
+        if (g_array_index(condes, Condes, i).kind == kind)
+            reach_place(reach, g_array_index(condes, Condes, i).place);
     }
 }
 

@@ -99,6 +99,7 @@ Graph *graph_from_objects(Inputs *inputs, const GraphOptions *options, Diagnosti
     graph->references = g_array_new(FALSE, FALSE, sizeof(Reference));
     graph->callees = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     graph->call_order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    graph->condes = g_array_new(FALSE, FALSE, sizeof(Condes));
     graph->module_live = g_new0(bool, inputs->modules->len + 1);
     graph->by_name = g_hash_table_new(g_str_hash, g_str_equal);
     graph->used_names = g_hash_table_new(g_str_hash, g_str_equal);
@@ -118,6 +119,7 @@ void graph_free(Graph *graph)
     g_array_unref(graph->references);
     g_ptr_array_unref(graph->callees);
     g_array_unref(graph->call_order);
+    g_array_unref(graph->condes);
     g_free(graph->components);
     g_free(graph->module_live);
     g_free(graph->first_section);

@@ -68,8 +68,8 @@ typedef struct {
     uint32_t target; // NO_PIECE for a constant, or a name that is defined later
     int32_t offset;  // of the label, in `target`
     int32_t addend;
-    uint32_t import;  // index + 1 in the module's imports, or 0 for a label of its own
-    float frequency;  // a guess at how often it is executed each time `from` is
+    uint32_t import; // index + 1 in the module's imports, or 0 for a label of its own
+    float frequency; // a guess at how often it is executed each time `from` is
     bool in_loop;
     bool to_code;     // the label begins an instruction
     bool uncertain;   // these bytes look like the instruction, but may be data
@@ -77,6 +77,19 @@ typedef struct {
     bool true_return; // the callee reads its return address
     bool returns_twice;
 } Reference;
+
+// A place in a piece.
+typedef struct {
+    uint32_t piece;
+    int32_t offset;
+    int32_t addend;
+} Place;
+
+// An entry in one of ld65's tables of constructors, destructors and interruptors.
+typedef struct {
+    CondesKind kind;
+    Place place;
+} Condes;
 
 typedef struct {
     const char *entry; // NULL: the first byte of STARTUP, or else of the first code
@@ -92,6 +105,7 @@ typedef struct {
     GPtrArray *callees;   // for each piece a GArray of pieces; one more stands for "any pointer"
     GArray *call_order;   // those nodes, callees first, each cycle together
     uint32_t *components; // by node: the same for all of one cycle
+    GArray *condes;       // Condes
     bool *module_live;
     uint32_t entry; // piece
     int32_t entry_offset;
@@ -143,12 +157,13 @@ static inline bool reference_enters(const Reference *reference)
     return reference->kind <= REFERENCE_BRANCH && reference->target != NO_PIECE;
 }
 
-// A place in a piece.
-typedef struct {
-    uint32_t piece;
-    int32_t offset;
-    int32_t addend;
-} Place;
+// Interpreted code has no instructions to tell by: any mention of a routine may lead there.
+static inline bool graph_reference_calls(const Graph *graph, const Reference *reference)
+{
+    return reference->target != NO_PIECE && !reference->no_return &&
+           (reference_enters(reference) ||
+            graph_piece(graph, reference->target)->kind == PIECE_INTERPRETED);
+}
 
 typedef struct {
     uint32_t first;

@@ -127,12 +127,16 @@ static void visit_module(Search *search, const Module *module)
     reach_forced_imports(search, module);
     for (uint32_t i = 0; i < object->exports->len; i++) {
         const Symbol *symbol = &g_array_index(object->exports, Symbol, i);
-        if (symbol->flags & SYMBOL_CONDES_COUNT)
+        for (uint32_t j = 0; j < (symbol->flags & SYMBOL_CONDES_COUNT); j++) {
+            Condes entry = {symbol_condes_kind(symbol, j),
+                            graph_find_symbol(search->graph, symbol->name)};
+            g_array_append_val(search->graph->condes, entry);
             reach_name(search, symbol->name);
-        if (symbol_has_condes(symbol, CONDES_CONSTRUCTOR) && module_is_users(module))
-            search->graph->user_constructors = true;
-        if (symbol_has_condes(symbol, CONDES_INTERRUPTOR))
-            reach_name(search, SYMBOL_CALL_IRQ);
+            search->graph->user_constructors |=
+                entry.kind == CONDES_CONSTRUCTOR && module_is_users(module);
+            if (entry.kind == CONDES_INTERRUPTOR)
+                reach_name(search, SYMBOL_CALL_IRQ);
+        }
     }
     PieceRun run = graph_module_pieces(search->graph, module);
     for (uint32_t i = run.first; i < run.end; i++) {

@@ -80,7 +80,7 @@ const Fragment *section_fragment_at(const Section *section, uint32_t offset)
 bool symbol_has_condes(const Symbol *symbol, CondesKind kind)
 {
     for (uint32_t i = 0; i < (symbol->flags & SYMBOL_CONDES_COUNT); i++) {
-        if ((CondesKind)(symbol->condes[i] >> 5) == kind)
+        if (symbol_condes_kind(symbol, i) == kind)
             return true;
     }
     return false;

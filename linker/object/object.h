@@ -169,6 +169,11 @@ static inline uint32_t object_id(const Object *object, IdList list, uint32_t ind
 
 // The fragment that holds the byte at `offset`, which must lie in the section.
 const Fragment *section_fragment_at(const Section *section, uint32_t offset);
+static inline CondesKind symbol_condes_kind(const Symbol *symbol, uint32_t index)
+{
+    return (CondesKind)(symbol->condes[index] >> 5);
+}
+
 bool symbol_has_condes(const Symbol *symbol, CondesKind kind);
 // The first high-level line of a list, else its first line, else NULL.
 const Line *object_best_line(const Object *object, IdList lines);

@@ -34,5 +34,5 @@ static inline bool ranges_overlap(Range a, Range b)
 }
 
 bool memory_is_reserved(const MemoryMap *map, Range range);
-// The Ranges of `ram` that are not reserved, in order.
-GArray *memory_free_ranges(const MemoryMap *map);
+// The Ranges that are not reserved, in order.
+GArray *memory_free_ranges(const MemoryMap *map, Range within);

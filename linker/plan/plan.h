@@ -139,6 +139,12 @@ static inline unsigned plan_unit_count(const Plan *plan)
     return plan->units->len - 1;
 }
 
+// Resident bytes that belong to no piece.
+unsigned plan_stub_bytes(const Plan *plan);
+unsigned plan_table_bytes(const Plan *plan);
+// False for what is dropped, empty, in the zero page or on disk.
+bool piece_takes_memory(const Piece *piece);
+
 // The text that --plan reads.
 char *plan_to_text(const Plan *plan);
 

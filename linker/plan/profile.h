@@ -7,6 +7,10 @@
 
 #include "support/diag.h"
 
+enum {
+    PROFILE_STEP_LIMIT = 1000000, // later steps are not kept
+};
+
 typedef struct {
     uint32_t routine;
     uint32_t between; // ran between two uses of `routine`
@@ -24,6 +28,7 @@ typedef struct {
 // move, from another such routine or through the root: by call, jump or return.
 Profile *profile_from_trace(const char *const *names, uint32_t name_count, const uint32_t *trace,
                             size_t length);
+Profile *profile_new(void);
 Profile *profile_parse(const char *text, const char *path, Diagnostics *diag);
 Profile *profile_read(const char *path, Diagnostics *diag);
 bool profile_write(const Profile *profile, const char *path, Diagnostics *diag);

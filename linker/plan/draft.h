@@ -1,0 +1,39 @@
+// The steps by which a plan is made.
+#pragma once
+
+#include "plan/plan.h"
+
+// Everything in the root, and no routes yet.
+Plan *draft_new(const Graph *graph, const PlanOptions *options, unsigned heap);
+// Returns the group's index.
+unsigned draft_add_group(Plan *plan, bool declared);
+// Returns the unit's number, which must not pass MOST_UNITS.
+unsigned draft_add_unit(Plan *plan, unsigned group, unsigned offset);
+// Moves a routine out of the root. Its constants follow when the plan is routed.
+void draft_move(Plan *plan, uint32_t piece, unsigned unit);
+// Adds the declared routines that have no place yet.
+bool draft_add_declared(Plan *plan, Diagnostics *diag);
+bool draft_from_file(Plan *plan, const PlanFile *file, Diagnostics *diag);
+
+static inline bool piece_is_automatic(const Piece *piece)
+{
+    return piece_is_movable(piece) && !piece->declared_group && piece->size > 0;
+}
+
+typedef enum {
+    OVERLAP_ASSUMED, // of all the units of a group; no placement needs more slots than this
+    OVERLAP_ACTUAL,  // by the offsets, and the sizes that the last routing gave
+} Overlap;
+
+// Gives every reference its route, and every unit and group its size.
+bool route_calls(Plan *plan, Overlap overlap, Diagnostics *diag);
+
+// Gives the areas and the root their addresses. Returns the bytes left over in the main region,
+// which are fewer than none if the plan does not fit.
+int lay_out_root(Plan *plan, bool use_card);
+// Reports why that failed.
+void report_no_room(const Plan *plan, int spare, Diagnostics *diag);
+
+// Places the routines that are not declared. Returns the plan that came closest if none fits.
+Plan *plan_automatically(const Graph *graph, const PlanOptions *options, unsigned heap, int *spare,
+                         Diagnostics *diag);

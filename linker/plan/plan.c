@@ -1,0 +1,88 @@
+#include "plan/draft.h"
+
+static unsigned wanted_heap(const PlanOptions *options)
+{
+    return MAX(options->memory.heap, options->memory.heap_wish);
+}
+
+static void explain_root(Plan *plan, const char *reason)
+{
+    for (uint32_t i = 0; i < plan->graph->pieces->len; i++) {
+        if (piece_is_movable(graph_piece(plan->graph, i)) && !plan->unit_of[i] && !plan->reason[i])
+            plan->reason[i] = reason;
+    }
+}
+
+Plan *plan_flat(const Graph *graph, const PlanOptions *options)
+{
+    g_autoptr(Plan) plan = draft_new(graph, options, wanted_heap(options));
+    route_calls(plan, OVERLAP_ACTUAL, &(Diagnostics){0});
+    explain_root(plan, "there is room");
+    bool fits = lay_out_root(plan, false) >= 0 || lay_out_root(plan, true) >= 0;
+    return fits ? g_steal_pointer(&plan) : NULL;
+}
+
+// The declared groups and those of the plan file, with all else in the root.
+static Plan *plan_as_told(const Graph *graph, const PlanOptions *options, unsigned heap, int *spare,
+                          Diagnostics *diag)
+{
+    g_autoptr(Plan) plan = draft_new(graph, options, heap);
+    g_autoptr(GString) ignored = g_string_new(NULL);
+    if ((options->plan_file && !draft_from_file(plan, options->plan_file, diag)) ||
+        !draft_add_declared(plan, diag))
+        return NULL;
+    route_calls(plan, OVERLAP_ASSUMED, &(Diagnostics){.log = ignored});
+    if (!route_calls(plan, OVERLAP_ACTUAL, diag))
+        return NULL;
+    explain_root(plan, "there is room");
+    *spare = lay_out_root(plan, true);
+    return g_steal_pointer(&plan);
+}
+
+static Plan *plan_with_heap(const Graph *graph, const PlanOptions *options, unsigned heap,
+                            int *spare, Diagnostics *diag)
+{
+    Plan *plan = plan_as_told(graph, options, heap, spare, diag);
+    bool forced = options->area_size || options->unit_per_routine;
+    if (!plan || options->plan_file || (*spare >= 0 && !forced))
+        return plan;
+    plan_free(plan);
+    return plan_automatically(graph, options, heap, spare, diag);
+}
+
+static bool check_card(const Plan *plan, Diagnostics *diag)
+{
+    const Region *card = plan_region(plan, REGION_CARD);
+    if (card->used <= card->range.end - card->range.start)
+        return true;
+    diag_error(diag, "segment LC needs %s bytes, but the language card has %s free",
+               grouped(card->used).text, grouped(card->range.end - card->range.start).text);
+    diag_note(diag, "leave the code in CODE; the planner fills the card itself");
+    return false;
+}
+
+Plan *plan_build(const Graph *graph, const PlanOptions *options, Diagnostics *diag)
+{
+    int spare = 0;
+    unsigned heap = wanted_heap(options);
+    g_autoptr(Plan) plan = plan_with_heap(graph, options, heap, &spare, diag);
+    while (plan && spare < 0 && heap > options->memory.heap) {
+        // A little more than is missing, so that the area is not the least possible.
+        unsigned cut = (unsigned)-spare + heap / 4 + 1;
+        heap = MAX(heap - MIN(cut, heap), options->memory.heap);
+        plan_free(plan);
+        plan = plan_with_heap(graph, options, heap, &spare, diag);
+    }
+    if (!plan || !check_card(plan, diag))
+        return NULL;
+    if (spare < 0) {
+        report_no_room(plan, spare, diag);
+        return NULL;
+    }
+    if (heap + (unsigned)spare < wanted_heap(options)) {
+        diag_warning(diag, "memory is so short that the heap has only %s bytes",
+                     grouped(heap + (unsigned)spare).text);
+        diag_note(diag, "say what the program needs with --heap; an open file takes 1,300");
+    }
+    return g_steal_pointer(&plan);
+}

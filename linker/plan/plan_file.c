@@ -1,0 +1,86 @@
+#include "plan/plan_file.h"
+
+#include "plan/memory.h"
+#include "plan/text_lines.h"
+#include "support/files.h"
+#include "support/number.h"
+
+enum {
+    LARGEST_PLAN = 16 << 20,
+};
+
+static void clear_line(gpointer line)
+{
+    g_free(((PlanLine *)line)->name);
+}
+
+static bool read_offset(const TextLines *lines, PlanLine *line)
+{
+    const char *text = lines->words->len > 1 ? text_lines_word(lines, 1) : "0";
+    uint64_t offset = 0;
+    if (!number_parse(text + (text[0] == '+'), MEMORY_END, &offset))
+        return text_lines_error(lines, "'%s' is not an offset in the area, such as +$0400", text);
+    line->offset = (unsigned)offset;
+    return true;
+}
+
+static bool read_line(const TextLines *lines, PlanLine *line)
+{
+    unsigned count = lines->words->len;
+    bool pin = text_lines_begins(lines, "pin");
+    if ((pin || text_lines_begins(lines, "routine")) && count == 2) {
+        line->kind = pin ? PLAN_LINE_PIN : PLAN_LINE_ROUTINE;
+        line->name = g_strdup(text_lines_word(lines, 1));
+        return true;
+    }
+    if (text_lines_begins(lines, "unit") && count <= 2) {
+        line->kind = PLAN_LINE_UNIT;
+        return read_offset(lines, line);
+    }
+    line->kind = PLAN_LINE_GROUP;
+    line->declared = count == 2 && g_ascii_strcasecmp(text_lines_word(lines, 1), "declared") == 0;
+    if (text_lines_begins(lines, "group") && (count == 1 || line->declared))
+        return true;
+    return text_lines_error(lines,
+                            "expected 'pin NAME', 'group', 'unit +OFFSET' or 'routine NAME'");
+}
+
+PlanFile *plan_file_parse(const char *text, const char *path, Diagnostics *diag)
+{
+    g_auto(TextLines) lines = {0};
+    if (!text_lines_open(&lines, text, path, "plan", PLAN_VERSION, diag))
+        return NULL;
+    g_autoptr(PlanFile) file = g_new0(PlanFile, 1);
+    file->path = g_strdup(path);
+    file->lines = g_array_new(FALSE, FALSE, sizeof(PlanLine));
+    g_array_set_clear_func(file->lines, clear_line);
+    PlanLineKind deepest = PLAN_LINE_GROUP;
+    while (text_lines_next(&lines)) {
+        PlanLine line = {.number = lines.number};
+        if (!read_line(&lines, &line))
+            return NULL;
+        g_array_append_val(file->lines, line);
+        if (line.kind > deepest) {
+            text_lines_error(&lines, "a '%s' line must come before this one",
+                             deepest == PLAN_LINE_GROUP ? "group" : "unit");
+            return NULL;
+        }
+        if (line.kind != PLAN_LINE_PIN)
+            deepest = line.kind == PLAN_LINE_GROUP ? PLAN_LINE_UNIT : PLAN_LINE_ROUTINE;
+        file->has_units |= line.kind == PLAN_LINE_ROUTINE;
+    }
+    return g_steal_pointer(&file);
+}
+
+PlanFile *plan_file_read(const char *path, Diagnostics *diag)
+{
+    g_autofree char *text = file_read_text(path, LARGEST_PLAN, diag);
+    return text ? plan_file_parse(text, path, diag) : NULL;
+}
+
+void plan_file_free(PlanFile *file)
+{
+    g_array_unref(file->lines);
+    g_free(file->path);
+    g_free(file);
+}

@@ -1,0 +1,34 @@
+// A plan as the user wrote it, before its names are looked up. docs/formats.md describes the text.
+#pragma once
+
+#include "support/diag.h"
+
+enum {
+    PLAN_VERSION = 1,
+};
+
+typedef enum {
+    PLAN_LINE_PIN,
+    PLAN_LINE_GROUP,
+    PLAN_LINE_UNIT,
+    PLAN_LINE_ROUTINE,
+} PlanLineKind;
+
+typedef struct {
+    PlanLineKind kind;
+    unsigned number;
+    char *name;      // of a pin or routine
+    unsigned offset; // of a unit
+    bool declared;   // of a group
+} PlanLine;
+
+typedef struct {
+    char *path;
+    GArray *lines; // PlanLine; a unit follows a group, and a routine a unit
+    bool has_units;
+} PlanFile;
+
+PlanFile *plan_file_parse(const char *text, const char *path, Diagnostics *diag);
+PlanFile *plan_file_read(const char *path, Diagnostics *diag);
+void plan_file_free(PlanFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlanFile, plan_file_free)

@@ -1,0 +1,92 @@
+// Chooses the routines that stay in the root although they could move.
+//
+// The area is modelled as a ring that loads whatever is missing and overwrites the oldest bytes.
+// Units at fixed addresses do worse than a ring of the same size, so smaller rings stand in.
+
+#include "plan/usage.h"
+
+typedef struct {
+    double share_of_area;
+    double weight;
+} Ring;
+
+static const Ring rings[] = {{0.7, 0.75}, {0.3, 0.25}};
+
+// Good placement avoids most evictions by a routine that runs close by.
+#define UNAVOIDED_NEAR_SHARE 0.1
+
+static void add_ring_misses(const Usage *usage, const Run *run, const bool *resident,
+                            double capacity, double weight, double *misses)
+{
+    g_autofree double *loaded_at = g_new0(double, usage->count);
+    double clock = capacity + 1;
+    for (uint32_t i = 0; i < run->steps->len; i++) {
+        uint32_t routine = g_array_index(run->steps, uint32_t, i);
+        if (resident[routine] || clock - loaded_at[routine] <= capacity)
+            continue;
+        misses[routine] += weight;
+        clock += usage->size[routine];
+        loaded_at[routine] = clock;
+    }
+}
+
+static void add_near_misses(const Usage *usage, const Run *run, const bool *resident, unsigned area,
+                            double *misses)
+{
+    g_autofree double *between = g_new0(double, usage->count);
+    for (uint32_t i = 0; i < run->near->len; i++) {
+        const NearUse *use = &g_array_index(run->near, NearUse, i);
+        if (!resident[use->between])
+            between[use->routine] += (double)use->count * usage->size[use->between];
+    }
+    for (uint32_t i = 0; i < usage->count; i++) {
+        double crowding = between[i] / MAX(run->near_uses[i], 1) / area;
+        double chance = MIN(1, crowding * (UNAVOIDED_NEAR_SHARE + crowding));
+        misses[i] += run->weight * chance * MAX(run->near_uses[i], 0);
+    }
+}
+
+static int compare_worth(gconstpointer a, gconstpointer b, gpointer worth)
+{
+    uint32_t first = *(const uint32_t *)a;
+    uint32_t second = *(const uint32_t *)b;
+    double difference = ((const double *)worth)[second] - ((const double *)worth)[first];
+    return difference != 0 ? (difference > 0) - (difference < 0)
+                           : (first > second) - (first < second);
+}
+
+void choose_residents(const Usage *usage, unsigned area, unsigned budget, bool *resident)
+{
+    g_autofree double *worth = g_new0(double, usage->count);
+    for (unsigned i = 0; i < usage->run_count; i++) {
+        const Run *run = &usage->runs[i];
+        for (size_t j = 0; j < G_N_ELEMENTS(rings); j++)
+            add_ring_misses(usage, run, resident, rings[j].share_of_area * area,
+                            rings[j].weight * run->weight, worth);
+        add_near_misses(usage, run, resident, area, worth);
+    }
+
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    int64_t left = budget;
+    double fixed = device_load_cost(usage->device, 0);
+    for (uint32_t i = 0; i < usage->count; i++) {
+        unsigned size = usage_resident_size(usage, i);
+        // Routines that are loaded together share the fixed cost.
+        worth[i] *= device_load_cost(usage->device, size) - fixed * 0.7;
+        for (unsigned j = 0; j < usage->run_count; j++)
+            worth[i] += usage->runs[j].weight * usage->runs[j].uses[i] * CYCLES_PER_USE;
+        worth[i] /= size;
+        if (resident[i])
+            left -= size;
+        else
+            g_array_append_val(order, i);
+    }
+    g_array_sort_with_data(order, compare_worth, worth);
+    for (uint32_t i = 0; i < order->len; i++) {
+        uint32_t routine = g_array_index(order, uint32_t, i);
+        if (usage_resident_size(usage, routine) > left)
+            break;
+        resident[routine] = true;
+        left -= usage_resident_size(usage, routine);
+    }
+}

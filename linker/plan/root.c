@@ -1,0 +1,224 @@
+// Gives the areas, the ProDOS buffer and the resident pieces their share of memory.
+//
+// Whatever can go into the language card or beside a reserved range does, largest first, so that
+// the main region keeps one run as long as possible for the heap.
+
+#include "graph/far_data.h"
+#include "plan/draft.h"
+
+#include <string.h>
+
+enum {
+    PAGE = 256,
+    MOST_REGIONS = 64,
+};
+
+// One or two pieces that may go in any region.
+typedef struct {
+    uint32_t piece;
+    uint32_t count;
+    unsigned size;
+    bool suits_card;
+} Item;
+
+// Bytes in the main region. Once the program runs, BSS and the heap take the place of ONCE and of
+// the language card's image.
+typedef struct {
+    unsigned lasting;
+    unsigned once;
+    unsigned zeroed;
+} MainUse;
+
+static unsigned range_size(Range range)
+{
+    return range.end > range.start ? range.end - range.start : 0;
+}
+
+static Range largest_range(const GArray *ranges, bool last_wins, uint32_t *index)
+{
+    Range best = {0};
+    for (uint32_t i = 0; i < ranges->len; i++) {
+        Range range = g_array_index(ranges, Range, i);
+        if (last_wins || range_size(range) >= range_size(best)) {
+            best = range;
+            *index = i;
+        }
+    }
+    return best;
+}
+
+static void find_regions(Plan *plan)
+{
+    const MemoryMap *memory = &plan->options->memory;
+    g_autoptr(GArray) ram = memory_free_ranges(memory, memory->ram);
+    g_autoptr(GArray) card = memory_free_ranges(memory, (Range){CARD_START, CARD_END});
+    uint32_t main = 0;
+    uint32_t unused = 0;
+    g_array_set_size(plan->regions, 0);
+    g_array_set_size(plan->regions, REGION_SIDE);
+    plan_region(plan, REGION_MAIN)->range = largest_range(ram, memory->top_is_main, &main);
+    plan_region(plan, REGION_CARD)->range = memory->language_card && card->len > 0
+                                                ? largest_range(card, false, &unused)
+                                                : (Range){CARD_START, CARD_START};
+    for (uint32_t i = 0; i < ram->len && plan->regions->len < MOST_REGIONS; i++) {
+        Region side = {.range = g_array_index(ram, Range, i)};
+        if (i != main)
+            g_array_append_val(plan->regions, side);
+    }
+}
+
+// Takes bytes from the start of the smallest side region that has them, or else the main one.
+static unsigned take_block(Plan *plan, unsigned size, unsigned alignment)
+{
+    Range *chosen = NULL;
+    for (uint32_t i = REGION_SIDE; i < plan->regions->len; i++) {
+        Range *range = &plan_region(plan, i)->range;
+        unsigned start = (range->start + alignment - 1) / alignment * alignment;
+        if (start + size <= range->end && (!chosen || range_size(*range) < range_size(*chosen)))
+            chosen = range;
+    }
+    chosen = chosen ? chosen : &plan_region(plan, REGION_MAIN)->range;
+    unsigned address = (chosen->start + alignment - 1) / alignment * alignment;
+    chosen->start = address + size;
+    return address;
+}
+
+static void place_areas(Plan *plan)
+{
+    bool placed[MOST_GROUPS] = {0};
+    for (uint32_t round = 0; round < plan->groups->len; round++) {
+        uint32_t largest = MOST_GROUPS;
+        for (uint32_t i = 0; i < plan->groups->len; i++) {
+            if (!placed[i] && (largest == MOST_GROUPS ||
+                               plan_group(plan, i)->size > plan_group(plan, largest)->size))
+                largest = i;
+        }
+        placed[largest] = true;
+        plan_group(plan, largest)->address = take_block(plan, plan_group(plan, largest)->size, 1);
+    }
+    for (unsigned number = 1; number <= plan_unit_count(plan); number++) {
+        Unit *unit = plan_unit(plan, number);
+        unit->address = plan_group(plan, unit->group)->address + unit->offset;
+    }
+}
+
+bool piece_takes_memory(const Piece *piece)
+{
+    const Section *section = object_section(piece->module->object, piece->section);
+    return piece->live && piece->size > 0 && section->address_size != ADDRESS_ZERO_PAGE &&
+           !g_str_has_prefix(piece->segment, SEGMENT_FAR);
+}
+
+static bool may_leave_main(const Piece *piece)
+{
+    static const char *const ordinary[] = {"CODE", "RODATA", "DATA", "BSS", NULL};
+    bool users_assembly =
+        !piece->compiled && piece->kind == PIECE_CODE && piece->module->origin == ORIGIN_USER;
+    return piece->alignment == 1 && !users_assembly &&
+           (piece->kind == PIECE_INTERPRETED || g_strv_contains(ordinary, piece->segment));
+}
+
+static void count_in_main(Plan *plan, const Piece *piece, MainUse *use)
+{
+    // ld65 may pad before the section, and before its segment.
+    unsigned size = piece->size + (piece->alignment - 1) * (piece->alignment > PAGE ? 2 : 1);
+    if (strcmp(piece->segment, "LC") == 0)
+        plan_region(plan, REGION_CARD)->used += size;
+    else if (strcmp(piece->segment, "ONCE") == 0)
+        use->once += size;
+    else if (strcmp(piece->segment, "BSS") == 0)
+        use->zeroed += size;
+    else
+        use->lasting += size;
+}
+
+static int compare_items(gconstpointer a, gconstpointer b)
+{
+    const Item *first = a;
+    const Item *second = b;
+    if (first->size != second->size)
+        return first->size > second->size ? -1 : 1;
+    return first->piece < second->piece ? -1 : 1;
+}
+
+static GArray *sort_root(Plan *plan, bool use_card, MainUse *use)
+{
+    const Graph *graph = plan->graph;
+    const GArray *root = plan_unit(plan, 0)->pieces;
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(Item));
+    for (uint32_t i = 0; i < root->len; i++) {
+        uint32_t index = g_array_index(root, uint32_t, i);
+        const Piece *piece = graph_piece(graph, index);
+        plan->region_of[index] = REGION_MAIN;
+        if (!piece_takes_memory(piece))
+            continue;
+        Item item = {index, 1, piece->size, false};
+        item.suits_card = use_card && piece->kind == PIECE_CODE && piece->compiled &&
+                          piece->module->origin != ORIGIN_SYSTEM && !piece->runs_with_rom &&
+                          (!piece->pinned || !piece->written);
+        Item *last = items->len ? &g_array_index(items, Item, items->len - 1) : NULL;
+        if (strcmp(piece->segment, SEGMENT_BUFFER) == 0) {
+            plan->buffer = take_block(plan, piece->size, PAGE);
+        } else if (!may_leave_main(piece) ||
+                   (!item.suits_card && plan->regions->len == REGION_SIDE)) {
+            count_in_main(plan, piece, use);
+        } else if (piece->kind == PIECE_DATA && piece->offset > 0 && piece[-1].offset == 0 &&
+                   last && last->piece == index - 1) {
+            // A pointer just past the first object is given as one to the second.
+            last->count++;
+            last->size += piece->size;
+        } else {
+            g_array_append_val(items, item);
+        }
+    }
+    g_array_sort(items, compare_items);
+    return items;
+}
+
+static void place_item(Plan *plan, const Item *item, MainUse *use)
+{
+    uint32_t region = item->suits_card ? REGION_CARD : REGION_SIDE;
+    while (region < plan->regions->len && plan_region(plan, region)->used + item->size >
+                                              range_size(plan_region(plan, region)->range))
+        region++;
+    for (uint32_t i = item->piece; i < item->piece + item->count; i++) {
+        if (region == plan->regions->len)
+            count_in_main(plan, graph_piece(plan->graph, i), use);
+        else
+            plan->region_of[i] = (uint8_t)region;
+    }
+    if (region < plan->regions->len)
+        plan_region(plan, region)->used += item->size;
+}
+
+unsigned plan_table_bytes(const Plan *plan)
+{
+    return plan->options->table_bytes + plan->options->table_bytes_per_unit * plan_unit_count(plan);
+}
+
+unsigned plan_stub_bytes(const Plan *plan)
+{
+    return SLOT_SIZE * plan->slots->len + THUNK_SIZE * plan->thunks->len;
+}
+
+int lay_out_root(Plan *plan, bool use_card)
+{
+    const Graph *graph = plan->graph;
+    MainUse use = {.lasting = plan_stub_bytes(plan) + plan_table_bytes(plan)};
+    for (uint32_t i = 0; i < graph->condes->len; i++) {
+        bool once = g_array_index(graph->condes, Condes, i).kind == CONDES_CONSTRUCTOR;
+        *(once ? &use.once : &use.lasting) += 2;
+    }
+    // A constructor that uses the heap would overwrite the card's image before it is copied.
+    use_card = use_card && !graph->switches_banks && !graph->user_constructors;
+    find_regions(plan);
+    g_autoptr(GArray) items = sort_root(plan, use_card, &use);
+    place_areas(plan);
+    for (uint32_t i = 0; i < items->len; i++)
+        place_item(plan, &g_array_index(items, Item, i), &use);
+
+    Region *main = plan_region(plan, REGION_MAIN);
+    unsigned image = use.once + plan_region(plan, REGION_CARD)->used;
+    main->used = use.lasting + MAX(image, use.zeroed + plan->heap) + plan->options->memory.stack;
+    return (int)main->range.end - (int)main->range.start - (int)main->used;
+}
