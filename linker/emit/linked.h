@@ -30,7 +30,6 @@ typedef struct {
 // Afterwards the objects have one section for each piece, in the graph's order within the module
 // (see linked_section), and their symbols, spans and lines refer to those.
 typedef struct {
-    const char *name;     // NAME
     const char *template; // in share/ovl65/overlays
     Object *tables;       // more for the root, taken over; may be NULL
     bool debug_file;

@@ -202,3 +202,24 @@ void connect_calls(Builder *builder)
     }
     find_cycles(graph);
 }
+
+bool graph_call_recurs(const Graph *graph, const Reference *reference)
+{
+    // A library member calls its own subroutines, but those do not recurse.
+    const Piece *caller = graph_piece(graph, reference->from);
+    return reference->kind == REFERENCE_CALL && graph_reference_calls(graph, reference) &&
+           graph->components[reference->from] == graph->components[reference->target] &&
+           (reference->from != reference->target || caller->compiled ||
+            module_is_users(caller->module));
+}
+
+bool graph_has_recursion(const Graph *graph)
+{
+    for (uint32_t i = 0; i < graph->references->len; i++) {
+        const Reference *reference = graph_reference(graph, i);
+        const Piece *caller = graph_piece(graph, reference->from);
+        if (caller->live && module_is_users(caller->module) && graph_call_recurs(graph, reference))
+            return true;
+    }
+    return false;
+}

@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t group;
-    uint32_t first_routine[10]; // + 1, by the digit of OVERLAYn
+    uint32_t first_routine[LAST_CC65_OVERLAY + 1]; // + 1, by the digit of OVERLAYn
 } Cc65Overlays;
 
 static void number_cc65_overlay(Graph *graph, uint32_t index, Cc65Overlays *overlays)
@@ -80,6 +80,37 @@ static void check_variables(const Builder *builder, Diagnostics *diag)
     }
 }
 
+static uint64_t ending_number(const char *segment)
+{
+    size_t length = strlen(segment);
+    while (length > 0 && g_ascii_isdigit(segment[length - 1]))
+        length--;
+    return g_ascii_strtoull(segment + length, NULL, 10);
+}
+
+// A prototype can put a later block's section first, but OVERLAY_BEGIN numbers the segments.
+static int compare_source_order(gconstpointer a, gconstpointer b, gpointer graph)
+{
+    const Piece *first = graph_piece(graph, *(const uint32_t *)a);
+    const Piece *second = graph_piece(graph, *(const uint32_t *)b);
+    if (first->module != second->module)
+        return first->module->index < second->module->index ? -1 : 1;
+    uint64_t first_number = ending_number(first->segment);
+    uint64_t second_number = ending_number(second->segment);
+    return (first_number > second_number) - (first_number < second_number);
+}
+
+static void list_declared_routines(Graph *graph)
+{
+    GArray *routines = graph->declared;
+    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+        const Piece *piece = graph_piece(graph, i);
+        if (piece->live && piece->kind == PIECE_CODE && piece_is_declared(piece))
+            g_array_append_val(routines, i);
+    }
+    g_array_sort_with_data(routines, compare_source_order, graph);
+}
+
 bool settle_declared(Builder *builder, Diagnostics *diag)
 {
     Graph *graph = builder->graph;
@@ -87,21 +118,20 @@ bool settle_declared(Builder *builder, Diagnostics *diag)
     Cc65Overlays overlays = {0};
     const Scan *block = NULL;
     uint32_t block_group = 0;
-    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+    list_declared_routines(graph);
+    for (uint32_t place = 0; place < graph->declared->len; place++) {
+        uint32_t i = g_array_index(graph->declared, uint32_t, place);
         Piece *piece = graph_piece(graph, i);
-        if (!piece->live || piece->kind != PIECE_CODE)
-            continue;
         if (segment_cc65_overlay(piece->segment)) {
             number_cc65_overlay(graph, i, &overlays);
-        } else if (segment_is_declared(piece->segment)) {
+        } else {
             if (block != builder_piece_scan(builder, piece))
                 block_group = ++graph->declared_groups;
             block = builder_piece_scan(builder, piece);
             piece->declared_group = block_group;
             piece->declared_unit = i + 1;
         }
-        if (piece->declared_group)
-            check_movable(piece, diag);
+        check_movable(piece, diag);
     }
     attach_cc65_data(graph, &overlays);
     check_variables(builder, diag);

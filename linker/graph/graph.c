@@ -1,5 +1,7 @@
 #include "graph/scan.h"
 
+#include <string.h>
+
 uint32_t graph_piece_at(const Graph *graph, const Module *module, uint32_t section, uint32_t offset)
 {
     const uint32_t *first = &graph->first_piece[graph->first_section[module->index] + section];
@@ -45,10 +47,12 @@ bool graph_uses(const Graph *graph, const char *symbol)
     return g_hash_table_contains(graph->used_names, symbol);
 }
 
-static bool pin_by_request(Graph *graph, GStrv names, Diagnostics *diag)
+static bool pin_by_request(Graph *graph, const GraphOptions *options, Diagnostics *diag)
 {
     bool found = true;
-    for (GStrv name = names; name && *name; name++) {
+    for (GStrv name = options->pins; name && *name; name++) {
+        if (!options->split_large && strchr(*name, '/'))
+            continue;
         uint32_t index = graph_find_piece(graph, *name);
         if (index == NO_PIECE) {
             found =
@@ -80,7 +84,7 @@ static bool analyse(Builder *builder, Diagnostics *diag)
     guess_frequencies(builder);
     pin_pieces(builder);
     pin_by_context(builder);
-    if (!settle_declared(builder, diag) || !pin_by_request(graph, builder->options->pins, diag))
+    if (!settle_declared(builder, diag) || !pin_by_request(graph, builder->options, diag))
         return false;
     attach_constants(builder);
     for (uint32_t i = 0; i < graph->pieces->len; i++) {
@@ -100,6 +104,7 @@ Graph *graph_from_objects(Inputs *inputs, const GraphOptions *options, Diagnosti
     graph->callees = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     graph->call_order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     graph->condes = g_array_new(FALSE, FALSE, sizeof(Condes));
+    graph->declared = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     graph->module_live = g_new0(bool, inputs->modules->len + 1);
     graph->by_name = g_hash_table_new(g_str_hash, g_str_equal);
     graph->used_names = g_hash_table_new(g_str_hash, g_str_equal);
@@ -120,6 +125,7 @@ void graph_free(Graph *graph)
     g_ptr_array_unref(graph->callees);
     g_array_unref(graph->call_order);
     g_array_unref(graph->condes);
+    g_array_unref(graph->declared);
     g_free(graph->components);
     g_free(graph->module_live);
     g_free(graph->first_section);

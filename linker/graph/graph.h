@@ -9,6 +9,14 @@
 // Each section of a segment whose name begins so is one declared group.
 #define SEGMENT_DECLARED_PREFIX "OVLGROUP"
 
+enum {
+    LAST_CC65_OVERLAY = 9,
+};
+
+bool segment_is_declared(const char *segment);
+// 1 to 9 for cc65's OVERLAY1 to OVERLAY9, else 0.
+unsigned segment_cc65_overlay(const char *segment);
+
 // The loader's routine that makes any unit resident. Its callers may be evicted.
 #define SYMBOL_REQUIRE "ovl_require"
 
@@ -44,6 +52,7 @@ typedef struct {
     uint32_t carried;        // bytes of the constants that may travel with this routine
 
     bool live;
+    bool zero_page;
     bool compiled; // from C, so all of it is understood
     bool written;
     bool address_taken;
@@ -88,6 +97,7 @@ typedef struct {
 // An entry in one of ld65's tables of constructors, destructors and interruptors.
 typedef struct {
     CondesKind kind;
+    const char *symbol;
     Place place;
 } Condes;
 
@@ -109,7 +119,8 @@ typedef struct {
     bool *module_live;
     uint32_t entry; // piece
     int32_t entry_offset;
-    uint32_t loader; // the piece that defines SYMBOL_REQUIRE, or NO_PIECE
+    uint32_t loader;  // the piece that defines SYMBOL_REQUIRE, or NO_PIECE
+    GArray *declared; // routines (uint32_t), in the order of the source
     uint32_t declared_groups;
     bool switches_banks; // the program works the language card itself
     bool user_constructors;
@@ -147,6 +158,11 @@ static inline uint32_t graph_pointer_node(const Graph *graph)
     return graph->pieces->len;
 }
 
+static inline bool piece_is_declared(const Piece *piece)
+{
+    return segment_is_declared(piece->segment) || segment_cc65_overlay(piece->segment);
+}
+
 static inline bool piece_is_movable(const Piece *piece)
 {
     return piece->live && piece->kind != PIECE_DATA && !piece->pinned;
@@ -179,7 +195,14 @@ Place graph_resolve(const Graph *graph, const Module *module, Term term);
 Place graph_find_symbol(const Graph *graph, const char *symbol);
 // By a name that the map shows, or a symbol of the routine as C or ca65 spells it; or NO_PIECE.
 uint32_t graph_find_piece(const Graph *graph, const char *name);
+// Whether a call may be made again before it returns.
+bool graph_call_recurs(const Graph *graph, const Reference *reference);
+// Whether some routine may call itself, however indirectly.
+bool graph_has_recursion(const Graph *graph);
 bool graph_uses(const Graph *graph, const char *symbol);
+
+// Reports the symbols that the program uses and nothing defines, ld65 and the emitter aside.
+bool graph_check_defined(const Graph *graph, Diagnostics *diag);
 
 // "parser.c:210", or without -g "parser.o".
 char *piece_source(const Piece *piece);

@@ -1,18 +1,8 @@
 // Instructions of the 6502 and the 65C02, as they lie in a section.
 #pragma once
 
+#include "graph/opcodes.h"
 #include "graph/scan.h"
-
-enum {
-    OPCODE_JSR = 0x20,
-    OPCODE_RTI = 0x40,
-    OPCODE_JMP = 0x4C,
-    OPCODE_RTS = 0x60,
-    OPCODE_LDY_IMMEDIATE = 0xA0,
-    OPCODE_LDX_IMMEDIATE = 0xA2,
-    OPCODE_LDA_IMMEDIATE = 0xA9,
-    OPCODE_CLD = 0xD8,
-};
 
 typedef struct {
     uint32_t offset;

@@ -128,7 +128,7 @@ static void visit_module(Search *search, const Module *module)
     for (uint32_t i = 0; i < object->exports->len; i++) {
         const Symbol *symbol = &g_array_index(object->exports, Symbol, i);
         for (uint32_t j = 0; j < (symbol->flags & SYMBOL_CONDES_COUNT); j++) {
-            Condes entry = {symbol_condes_kind(symbol, j),
+            Condes entry = {symbol_condes_kind(symbol, j), symbol->name,
                             graph_find_symbol(search->graph, symbol->name)};
             g_array_append_val(search->graph->condes, entry);
             reach_name(search, symbol->name);

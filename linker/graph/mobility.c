@@ -14,16 +14,11 @@ static bool exports_c_name(const Module *module)
     return false;
 }
 
-static bool is_declared(const Piece *piece)
-{
-    return segment_is_declared(piece->segment) || segment_cc65_overlay(piece->segment);
-}
-
 static const char *reason_by_nature(const Builder *builder, const Piece *piece)
 {
     if (piece->alignment > 1)
         return "it is aligned";
-    if (piece->kind == PIECE_INTERPRETED || is_declared(piece))
+    if (piece->kind == PIECE_INTERPRETED || piece_is_declared(piece))
         return NULL;
     if (piece->module->origin == ORIGIN_RUNTIME)
         return "ovl65's runtime";
@@ -51,7 +46,7 @@ static bool address_suits_stub(const Builder *builder, const Reference *referenc
     if (!reference->to_code || (reference->addend != 0 && reference->addend != -1))
         return false;
     int64_t label = (int64_t)target->offset + reference->offset;
-    return target->compiled || is_declared(target) ||
+    return target->compiled || piece_is_declared(target) ||
            (scan_marks(builder_piece_scan(builder, target), label) & MARK_EXPORT);
 }
 
@@ -65,7 +60,7 @@ static void pin_by_use(const Builder *builder, const Reference *reference)
     Piece *target = graph_piece(builder->graph, reference->target);
     bool inside = target == from || (segment_cc65_overlay(target->segment) &&
                                      strcmp(target->segment, from->segment) == 0);
-    if (target->kind != PIECE_CODE || (inside && is_declared(target)))
+    if (target->kind != PIECE_CODE || (inside && piece_is_declared(target)))
         return;
     if (reference->kind == REFERENCE_BRANCH && !inside)
         pin(target, "another section branches to it");
@@ -75,7 +70,7 @@ static void pin_by_use(const Builder *builder, const Reference *reference)
         pin(target, "other code reads its bytes");
     else if (reference->kind == REFERENCE_ADDRESS && !address_suits_stub(builder, reference))
         pin(target, "an address inside it is taken");
-    else if ((reference->true_return || reference->returns_twice) && !is_declared(target))
+    else if ((reference->true_return || reference->returns_twice) && !piece_is_declared(target))
         pin(target, "it reads its return address");
 }
 

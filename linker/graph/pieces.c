@@ -153,6 +153,7 @@ static void add_piece(Graph *graph, const Scan *scan, uint32_t start, uint32_t e
         .kind = kind_at(scan, start),
         .part = part,
         .owner = NO_PIECE,
+        .zero_page = scan->section->address_size == ADDRESS_ZERO_PAGE,
         .compiled = scan->compiled,
         .jumps_indirectly = scan->jumps_indirectly,
     };

@@ -71,10 +71,6 @@ static inline bool module_is_users(const Module *module)
     return module->origin == ORIGIN_USER || module->origin == ORIGIN_LIBRARY;
 }
 
-bool segment_is_declared(const char *segment);
-// 1 to 9 for cc65's OVERLAY1 to OVERLAY9, else 0.
-unsigned segment_cc65_overlay(const char *segment);
-
 // The passes, in order.
 void scan_sections(Builder *builder);
 void decode_sections(Builder *builder);

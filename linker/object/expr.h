@@ -10,6 +10,7 @@ typedef uint32_t ExprId; // 0 is no expression
 enum {
     EXPR_PLUS = 0x01,
     EXPR_MINUS = 0x02,
+    EXPR_AND = 0x08,
     EXPR_LAST_BINARY = 0x15,
     EXPR_FIRST_UNARY = 0x41,
     EXPR_BANK = 0x45, // of an address in a unit: the unit's number

@@ -414,7 +414,7 @@ GPtrArray *object_read_export_names(const char *name, const uint8_t *data, size_
     for (uint32_t left = open_table(&reader, TABLE_EXPORTS); left > 0; left--) {
         Symbol symbol = {0};
         read_export_name(&reader, &symbol);
-        read_symbol_value(&reader, &symbol);
+        read_symbol_value(&reader, &symbol, false);
         skip_line_ids(&reader.in);
         skip_line_ids(&reader.in);
         g_ptr_array_add(names, g_strdup(symbol.name));

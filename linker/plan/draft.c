@@ -71,7 +71,8 @@ bool draft_add_declared(Plan *plan, Diagnostics *diag)
     const Graph *graph = plan->graph;
     g_autofree unsigned *group_of = g_new0(unsigned, graph->declared_groups + 1);
     g_autofree unsigned *unit_of = g_new0(unsigned, graph->pieces->len + 1);
-    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+    for (uint32_t place = 0; place < graph->declared->len; place++) {
+        uint32_t i = g_array_index(graph->declared, uint32_t, place);
         const Piece *piece = graph_piece(graph, i);
         if (!piece->declared_group || plan->unit_of[i] || plan->reason[i])
             continue;

@@ -44,7 +44,7 @@ static int compare_starts(gconstpointer a, gconstpointer b)
     return (int)((const Range *)a)->start - (int)((const Range *)b)->start;
 }
 
-GArray *memory_free_ranges(const MemoryMap *map, Range within)
+GArray *memory_free_within(const MemoryMap *map, Range within)
 {
     g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Range));
     if (map->reserved)
@@ -63,4 +63,9 @@ GArray *memory_free_ranges(const MemoryMap *map, Range within)
         from = MAX(from, next.end);
     }
     return ranges;
+}
+
+GArray *memory_free_ranges(const MemoryMap *map)
+{
+    return memory_free_within(map, map->ram);
 }

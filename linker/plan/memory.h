@@ -35,4 +35,6 @@ static inline bool ranges_overlap(Range a, Range b)
 
 bool memory_is_reserved(const MemoryMap *map, Range range);
 // The Ranges that are not reserved, in order.
-GArray *memory_free_ranges(const MemoryMap *map, Range within);
+GArray *memory_free_within(const MemoryMap *map, Range within);
+// The same within `ram`.
+GArray *memory_free_ranges(const MemoryMap *map);

@@ -13,13 +13,24 @@ static void explain_root(Plan *plan, const char *reason)
     }
 }
 
-Plan *plan_flat(const Graph *graph, const PlanOptions *options)
+static bool check_card(const Plan *plan, Diagnostics *diag)
+{
+    const Region *card = plan_region(plan, REGION_CARD);
+    if (card->used <= card->range.end - card->range.start)
+        return true;
+    diag_error(diag, "segment LC needs %s bytes, but the language card has %s free",
+               grouped(card->used).text, grouped(card->range.end - card->range.start).text);
+    diag_note(diag, "leave the code in CODE; the planner fills the card itself");
+    return false;
+}
+
+Plan *plan_flat(const Graph *graph, const PlanOptions *options, Diagnostics *diag)
 {
     g_autoptr(Plan) plan = draft_new(graph, options, wanted_heap(options));
-    route_calls(plan, OVERLAP_ACTUAL, &(Diagnostics){0});
+    route_calls(plan, OVERLAP_ACTUAL, diag);
     explain_root(plan, "there is room");
     bool fits = lay_out_root(plan, false) >= 0 || lay_out_root(plan, true) >= 0;
-    return fits ? g_steal_pointer(&plan) : NULL;
+    return fits && check_card(plan, diag) ? g_steal_pointer(&plan) : NULL;
 }
 
 // The declared groups and those of the plan file, with all else in the root.
@@ -48,17 +59,6 @@ static Plan *plan_with_heap(const Graph *graph, const PlanOptions *options, unsi
         return plan;
     plan_free(plan);
     return plan_automatically(graph, options, heap, spare, diag);
-}
-
-static bool check_card(const Plan *plan, Diagnostics *diag)
-{
-    const Region *card = plan_region(plan, REGION_CARD);
-    if (card->used <= card->range.end - card->range.start)
-        return true;
-    diag_error(diag, "segment LC needs %s bytes, but the language card has %s free",
-               grouped(card->used).text, grouped(card->range.end - card->range.start).text);
-    diag_note(diag, "leave the code in CODE; the planner fills the card itself");
-    return false;
 }
 
 Plan *plan_build(const Graph *graph, const PlanOptions *options, Diagnostics *diag)

@@ -112,7 +112,7 @@ typedef struct {
 } Plan;
 
 // Everything in the root; NULL, with no message, if that does not fit.
-Plan *plan_flat(const Graph *graph, const PlanOptions *options);
+Plan *plan_flat(const Graph *graph, const PlanOptions *options, Diagnostics *diag);
 // The options must outlive the plan.
 Plan *plan_build(const Graph *graph, const PlanOptions *options, Diagnostics *diag);
 void plan_free(Plan *plan);

@@ -50,8 +50,8 @@ static Range largest_range(const GArray *ranges, bool last_wins, uint32_t *index
 static void find_regions(Plan *plan)
 {
     const MemoryMap *memory = &plan->options->memory;
-    g_autoptr(GArray) ram = memory_free_ranges(memory, memory->ram);
-    g_autoptr(GArray) card = memory_free_ranges(memory, (Range){CARD_START, CARD_END});
+    g_autoptr(GArray) ram = memory_free_ranges(memory);
+    g_autoptr(GArray) card = memory_free_within(memory, (Range){CARD_START, CARD_END});
     uint32_t main = 0;
     uint32_t unused = 0;
     g_array_set_size(plan->regions, 0);
@@ -104,8 +104,7 @@ static void place_areas(Plan *plan)
 
 bool piece_takes_memory(const Piece *piece)
 {
-    const Section *section = object_section(piece->module->object, piece->section);
-    return piece->live && piece->size > 0 && section->address_size != ADDRESS_ZERO_PAGE &&
+    return piece->live && piece->size > 0 && !piece->zero_page &&
            !g_str_has_prefix(piece->segment, SEGMENT_FAR);
 }
 
@@ -121,7 +120,7 @@ static bool may_leave_main(const Piece *piece)
 static void count_in_main(Plan *plan, const Piece *piece, MainUse *use)
 {
     // ld65 may pad before the section, and before its segment.
-    unsigned size = piece->size + (piece->alignment - 1) * (piece->alignment > PAGE ? 2 : 1);
+    unsigned size = piece->size + 2 * (piece->alignment - 1);
     if (strcmp(piece->segment, "LC") == 0)
         plan_region(plan, REGION_CARD)->used += size;
     else if (strcmp(piece->segment, "ONCE") == 0)
@@ -155,7 +154,7 @@ static GArray *sort_root(Plan *plan, bool use_card, MainUse *use)
         Item item = {index, 1, piece->size, false};
         item.suits_card = use_card && piece->kind == PIECE_CODE && piece->compiled &&
                           piece->module->origin != ORIGIN_SYSTEM && !piece->runs_with_rom &&
-                          (!piece->pinned || !piece->written);
+                          !piece->written;
         Item *last = items->len ? &g_array_index(items, Item, items->len - 1) : NULL;
         if (strcmp(piece->segment, SEGMENT_BUFFER) == 0) {
             plan->buffer = take_block(plan, piece->size, PAGE);

@@ -217,7 +217,7 @@ static void route_unit(Router *router, unsigned unit)
     for (uint32_t i = 0; i < calls->len; i++) {
         uint32_t index = g_array_index(calls, uint32_t, i);
         const Reference *reference = graph_reference(graph, index);
-        bool recursive = graph->components[reference->from] == graph->components[reference->target];
+        bool recursive = graph_call_recurs(graph, reference);
         if (recursive && !reference->uncertain && router->slots[unit]->len + 3 <= MOST_SLOTS)
             add_site(router, unit, index);
         else

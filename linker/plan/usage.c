@@ -35,10 +35,7 @@ static void measure_routines(Usage *usage)
         if (target != NO_ROUTINE && reference->to_code && enters &&
             g_hash_table_add(entries, GSIZE_TO_POINTER((gsize)target << 16 | offset)))
             usage->entries[target]++;
-        sites[reference->from] +=
-            reference->kind == REFERENCE_CALL &&
-            (reference->returns_twice ||
-             graph->components[reference->from] == graph->components[reference->target]);
+        sites[reference->from] += reference->returns_twice || graph_call_recurs(graph, reference);
     }
     for (uint32_t i = 0; i < graph->condes->len; i++) {
         uint32_t piece = g_array_index(graph->condes, Condes, i).place.piece;

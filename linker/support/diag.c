@@ -64,3 +64,13 @@ GroupedNumber grouped(uint64_t number)
     }
     return result;
 }
+
+void diag_forward(Diagnostics *diag, const Diagnostics *collected)
+{
+    if (diag->log)
+        g_string_append(diag->log, collected->log->str);
+    else
+        fputs(collected->log->str, stderr);
+    diag->errors += collected->errors;
+    diag->warnings += collected->warnings;
+}

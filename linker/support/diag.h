@@ -20,6 +20,9 @@ void diag_note(Diagnostics *diag, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Shows a source line under the last error or warning, with a caret at a 0-based character.
 void diag_caret(Diagnostics *diag, const char *line, size_t column);
 
+// Passes on what another has collected in its log.
+void diag_forward(Diagnostics *diag, const Diagnostics *collected);
+
 typedef struct {
     char text[28];
 } GroupedNumber;

@@ -1,0 +1,177 @@
+#include "cli/cc65_client.h"
+
+#include "emit/aliases.h"
+#include "emit/launcher.h"
+#include "object/build.h"
+#include "object/compile.h"
+#include "support/number.h"
+
+#include <string.h>
+
+#define SYMBOL_STARTUP "__STARTUP__"
+
+enum {
+    USUAL_STACK = 0x0800,
+    HEAP_FOR_MALLOC = 8192,
+    HEAP_FOR_FILES = 4400, // four, with their page-aligned buffers
+};
+
+typedef struct {
+    const Cc65Program *program;
+    const char *cc65_libraries;
+} Context;
+
+char *symbol_definition_parse(const char *text, unsigned *value)
+{
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    uint64_t number = 0;
+    if (!g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*=", text, G_REGEX_RAW, 0) ||
+        !number_parse(parts[1], INT32_MAX, &number))
+        return NULL;
+    *value = (unsigned)number;
+    return g_strdup(parts[0]);
+}
+
+// As ld65 does: where it is said to be, then in the -L folders, then among cc65's own.
+static char *find_file(const Context *context, const char *path)
+{
+    GStrv folder = context->program->library_folders;
+    if (g_file_test(path, G_FILE_TEST_EXISTS) || g_path_is_absolute(path))
+        return g_strdup(path);
+    for (bool last = false; !last;) {
+        last = !folder || !*folder;
+        g_autofree char *found =
+            g_build_filename(last ? context->cc65_libraries : *folder++, path, NULL);
+        if (g_file_test(found, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&found);
+    }
+    return g_strdup(path);
+}
+
+static bool is_cc65_library(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    return strcmp(name, "apple2.lib") == 0 || strcmp(name, "apple2enh.lib") == 0;
+}
+
+// cc65's library comes last, whether it is named or not.
+static bool add_files(const Context *context, Inputs *inputs, Diagnostics *diag)
+{
+    unsigned errors = diag->errors;
+    g_autofree char *usual = g_strconcat(context->program->target, ".lib", NULL);
+    g_autofree char *system = find_file(context, usual);
+    for (GStrv name = context->program->paths; *name; name++) {
+        g_autofree char *path = find_file(context, *name);
+        if (is_cc65_library(path)) {
+            g_free(system);
+            system = g_steal_pointer(&path);
+        } else {
+            inputs_add_file(inputs, path, ORIGIN_LIBRARY, diag);
+        }
+    }
+    return diag->errors == errors && inputs_add_runtime(inputs, "cc65", diag) &&
+           inputs_add_file(inputs, system, ORIGIN_SYSTEM, diag);
+}
+
+static void define_symbols(Object *object, const Inputs *inputs, GStrv definitions,
+                           bool only_if_missing)
+{
+    for (GStrv text = definitions; text && *text; text++) {
+        unsigned value = 0;
+        g_autofree char *name = symbol_definition_parse(*text, &value);
+        if (name && !(only_if_missing &&
+                      (inputs_find(inputs, name) || g_hash_table_contains(inputs->offers, name))))
+            alias_constant(object, name, value);
+    }
+}
+
+static bool add_command_line(const Cc65Program *program, Inputs *inputs, Diagnostics *diag)
+{
+    Object *object = object_new("the command line");
+    define_symbols(object, inputs, program->symbols, false);
+    define_symbols(object, inputs, program->macros, true);
+    for (GStrv name = program->forced; name && *name; name++)
+        object_import(object, *name);
+    if (inputs_find(inputs, "_main") || g_hash_table_contains(inputs->offers, "_main"))
+        object_import(object, SYMBOL_STARTUP);
+    return inputs_add_object(inputs, object, ORIGIN_USER, diag);
+}
+
+// cc65's own configs take these from the program too.
+static unsigned setting(const Inputs *inputs, const char *name, unsigned usual)
+{
+    const Definition *definition = inputs_find(inputs, name);
+    if (!definition)
+        return usual;
+    const Expr *value =
+        expr_at(definition->module->object->exprs, definition_symbol(definition)->value);
+    return value->op == EXPR_LITERAL ? (unsigned)CLAMP(value->value, 0, MEMORY_END) : usual;
+}
+
+static bool load(void *data, Inputs *inputs, G_GNUC_UNUSED bool overlaid, MemoryMap *memory,
+                 Diagnostics *diag)
+{
+    const Context *context = data;
+    if (!add_files(context, inputs, diag) || !add_command_line(context->program, inputs, diag) ||
+        !inputs_resolve(inputs, diag))
+        return false;
+    bool has_startup = inputs_find(inputs, SYMBOL_STARTUP) != NULL;
+    memory->ram = (Range){context->program->start, setting(inputs, "__HIMEM__", MEMORY_END)};
+    memory->stack = has_startup ? setting(inputs, "__STACKSIZE__", USUAL_STACK) : 0;
+    memory->language_card = has_startup && setting(inputs, "__LCSIZE__", 1) > 0;
+    return true;
+}
+
+// The library takes its file buffers from the heap; any other use could be of any size.
+static unsigned heap_wish(const Graph *graph)
+{
+    static const char *const allocators[] = {
+        "_malloc", "_calloc", "_realloc", "_strdup", "_posix_memalign", "_aligned_alloc", NULL};
+    for (uint32_t i = 0; i < graph->references->len; i++) {
+        const Reference *reference = graph_reference(graph, i);
+        const Piece *user = graph_piece(graph, reference->from);
+        const GArray *imports = user->module->object->imports;
+        if (user->live && reference->import && user->module->origin != ORIGIN_SYSTEM &&
+            g_strv_contains(allocators, g_array_index(imports, Import, reference->import - 1).name))
+            return HEAP_FOR_MALLOC;
+    }
+    return graph_uses(graph, "_malloc") ? HEAP_FOR_FILES : 0;
+}
+
+// A program written for cc65's overlays opens these, and then reads no bytes from them.
+static void add_cc65_overlay_files(const Graph *graph, const char *name, GPtrArray *files)
+{
+    g_autoptr(GBytes) empty = g_bytes_new(NULL, 0);
+    for (unsigned digit = 1; digit <= LAST_CC65_OVERLAY; digit++) {
+        g_autofree char *symbol = g_strdup_printf("__OVERLAY%u_LOAD__", digit);
+        g_autofree char *file = g_strdup_printf("%s.%u", name, digit);
+        if (graph_uses(graph, symbol))
+            g_ptr_array_add(files, prodos_file_new(file, PRODOS_TYPE_BIN, 0, empty));
+    }
+}
+
+static bool add_root_files(G_GNUC_UNUSED void *data, const Linked *linked, const char *name,
+                           GPtrArray *files, Diagnostics *diag)
+{
+    if (!launcher_add_files(linked, name, files, diag))
+        return false;
+    add_cc65_overlay_files(linked->plan->graph, name, files);
+    return true;
+}
+
+bool cc65_link(const Cc65Program *program, const LinkOptions *options, Diagnostics *diag)
+{
+    g_autofree char *libraries = cc65_library_folder(diag);
+    Context context = {program, libraries};
+    Client client = {
+        .template = "prodos.cfg",
+        .heap_use = "the heap",
+        .far = program->far,
+        .load = load,
+        .add_startup = launcher_add_startup,
+        .heap_wish = heap_wish,
+        .add_root_files = add_root_files,
+        .context = &context,
+    };
+    return libraries && link_program(&client, options, diag);
+}

@@ -1,0 +1,142 @@
+#include "cli/cc65_arguments.h"
+#include "cli/cc65_client.h"
+#include "object/compile.h"
+#include "support/files.h"
+#include "support/number.h"
+
+#include <string.h>
+
+typedef struct {
+    char *target;
+    char *optimize;
+    gboolean debug_info;
+    gboolean static_locals;
+    GStrv include_folders;
+    GStrv macros;
+    GStrv library_folders;
+    GStrv symbols;
+    GStrv forced;
+    char *start;
+    char *config;
+} Cc65Options;
+
+static void cc65_options_clear(Cc65Options *options)
+{
+    g_free(options->target);
+    g_free(options->optimize);
+    g_strfreev(options->include_folders);
+    g_strfreev(options->macros);
+    g_strfreev(options->library_folders);
+    g_strfreev(options->symbols);
+    g_strfreev(options->forced);
+    g_free(options->start);
+    g_free(options->config);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cc65Options, cc65_options_clear)
+
+static GOptionGroup *cc65_options_group(Cc65Options *options)
+{
+    const GOptionEntry entries[] = {
+        {"target", 't', 0, G_OPTION_ARG_STRING, &options->target, "The target (default: apple2)",
+         "apple2|apple2enh"},
+        {"optimize", 0, 0, G_OPTION_ARG_STRING, &options->optimize,
+         "Optimize C; usually spelled -O, -Oi, -Oirs", "[i][r][s]"},
+        {"debug-info", 'g', 0, G_OPTION_ARG_NONE, &options->debug_info,
+         "Accepted: sources are always compiled with it", NULL},
+        {"static-locals", 0, 0, G_OPTION_ARG_NONE, &options->static_locals,
+         "Make C's local variables static (-Cl)", NULL},
+        {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->include_folders,
+         "Look for include files here", "DIR"},
+        {"macro", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->macros,
+         "Define a macro; with a number, also a symbol that objects may import", "NAME[=VALUE]"},
+        {"define", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->symbols,
+         "Define a symbol, such as __STACKSIZE__ (-Wl -D,NAME=NUMBER)", "NAME=NUMBER"},
+        {"lib-path", 'L', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->library_folders,
+         "Look for libraries here", "DIR"},
+        {"force-import", 'u', 0, G_OPTION_ARG_STRING_ARRAY, &options->forced,
+         "Keep a symbol although nothing uses it", "SYMBOL"},
+        {"start-addr", 0, 0, G_OPTION_ARG_STRING, &options->start,
+         "Use no memory below this (default: 0x800)", "ADDRESS"},
+        {"config", 'C', G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &options->config, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    GOptionGroup *group = g_option_group_new(
+        "cc65", "cl65 and ld65 options:", "Show the options of cl65 and ld65", NULL, NULL);
+    g_option_group_add_entries(group, entries);
+    return group;
+}
+
+// Returns EXIT_OK if they make sense.
+static int check_options(const Cc65Options *options, Cc65Program *program, Diagnostics *diag)
+{
+    const Command *command = &command_link;
+    uint64_t start = MEMORY_START;
+    if (options->config)
+        return command_usage_error(command, diag,
+                                   "-C (--config) is not supported, as ovl65 lays memory out "
+                                   "itself; use --reserve, --start-addr and --heap");
+    if (strcmp(program->target, "apple2") != 0 && strcmp(program->target, "apple2enh") != 0)
+        return command_usage_error(command, diag, "-t %s: the target must be apple2 or apple2enh",
+                                   program->target);
+    if (options->start &&
+        (!number_parse(options->start, MEMORY_END - 1, &start) || start < MEMORY_START))
+        return command_usage_error(command, diag,
+                                   "--start-addr '%s': expected an address from 0x800 to 0xBEFF",
+                                   options->start);
+    program->start = (unsigned)start;
+    for (GStrv text = options->symbols; text && *text; text++) {
+        unsigned value = 0;
+        g_autofree char *name = symbol_definition_parse(*text, &value);
+        if (!name)
+            return command_usage_error(command, diag, "-D '%s': the linker needs NAME=NUMBER",
+                                       *text);
+    }
+    return *program->paths ? EXIT_OK
+                           : command_usage_error(command, diag,
+                                                 "name the sources, objects and libraries to link");
+}
+
+static int run(G_GNUC_UNUSED int argc, char **argv, Diagnostics *diag)
+{
+    g_auto(LinkOptions) options = {0};
+    g_auto(Cc65Options) cc65 = {0};
+    g_auto(FarOptions) far = {0};
+    g_autoptr(GOptionContext) context = command_options(&command_link, NULL);
+    g_option_context_add_group(context, cc65_options_group(&cc65));
+    g_option_context_add_group(context, far_options_group(&far));
+    g_auto(GStrv) respelled = cc65_arguments_respell(argv);
+    int count = (int)g_strv_length(respelled);
+    g_autofree char **left = g_memdup2(respelled, ((size_t)count + 1) * sizeof *left);
+    if (!link_options_parse(&command_link, context, &options, &count, &left, diag))
+        return EXIT_USAGE;
+
+    left[count] = NULL;
+    g_auto(GStrv) paths = g_strdupv(left + 1);
+    Cc65Program program = {cc65.target ? cc65.target : "apple2",
+                           paths,
+                           cc65.library_folders,
+                           cc65.symbols,
+                           cc65.macros,
+                           cc65.forced,
+                           0,
+                           &far};
+    int status = check_options(&cc65, &program, diag);
+    if (status != EXIT_OK)
+        return status;
+    CompileOptions compile = {program.target, cc65.optimize, cc65.static_locals,
+                              cc65.include_folders, cc65.macros};
+    g_autoptr(ScratchDir) objects = scratch_dir_new(diag);
+    return objects && compile_sources(paths, &compile, objects, diag) &&
+                   cc65_link(&program, &options, diag)
+               ? EXIT_OK
+               : EXIT_FAULT;
+}
+
+const Command command_link = {
+    .name = "link",
+    .summary = "Link a cc65 program of any size",
+    .operands = "-o DIR/NAME FILE...",
+    .example = "ovl65 link -O -o out/GAME --disk game.po *.c",
+    .run = run,
+};

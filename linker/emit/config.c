@@ -1,0 +1,161 @@
+// The config for ld65: a memory area for each region of the root and for each unit.
+
+#include "emit/relocation.h"
+#include "graph/far_data.h"
+#include "object/build.h"
+#include "support/files.h"
+
+#include <string.h>
+
+enum {
+    LARGEST_TEMPLATE = 1 << 16,
+};
+
+typedef struct {
+    Relocation *relocation;
+    const Plan *plan;
+    GString *memory;
+    GString *segments;
+    GHashTable *alignments; // of the segments that have pieces, by name
+} Config;
+
+static void add_area(Config *config, const char *name, Range range, const char *file, unsigned bank)
+{
+    g_string_append_printf(config->memory,
+                           "    %s: file = \"%s\", start = $%04X, size = $%04X, bank = %u%s;\n",
+                           name, file, range.start, range.end - range.start, bank,
+                           strcmp(name, "LC") == 0 ? ", define = yes" : "");
+}
+
+static void add_segment(Config *config, const char *name, const char *area, const char *attributes)
+{
+    unsigned alignment = GPOINTER_TO_UINT(g_hash_table_lookup(config->alignments, name));
+    g_string_append_printf(config->segments, "    %s: load = %s, %s, optional = yes", name, area,
+                           attributes);
+    g_string_append_printf(config->segments, alignment > 1 ? ", align = $%X;\n" : ";\n", alignment);
+    g_hash_table_remove(config->alignments, name);
+}
+
+// A memory area that holds one segment of the same name.
+static void add_alone(Config *config, const char *name, Range range, const char *file,
+                      unsigned bank)
+{
+    add_area(config, name, range, file, bank);
+    add_segment(config, name, name, "type = rw");
+}
+
+static void add_units(Config *config)
+{
+    for (unsigned number = 1; number <= plan_unit_count(config->plan); number++) {
+        const Unit *unit = plan_unit(config->plan, number);
+        const char *name = unit_segment(config->relocation, number);
+        add_alone(config, name, (Range){unit->address, unit->address + unit->size}, FILE_UNITS,
+                  number);
+        add_segment(config, trailer_segment(config->relocation, number), name, "type = rw");
+    }
+}
+
+static void add_outlying(Config *config)
+{
+    const Plan *plan = config->plan;
+    for (unsigned region = REGION_SIDE; region < plan->regions->len; region++) {
+        if (plan_region(plan, region)->used > 0)
+            add_alone(config, side_segment(config->relocation, region),
+                      plan_region(plan, region)->range, region_file(config->relocation, region), 0);
+    }
+    add_alone(config, SEGMENT_BUFFER, (Range){plan->buffer, MEMORY_END}, "", 0);
+    add_alone(config, SEGMENT_FAR_DIRECTORY, (Range){FAR_ORIGIN, FAR_ORIGIN + FAR_FILE_LIMIT},
+              FILE_PAGES, 0);
+    add_segment(config, SEGMENT_FAR, SEGMENT_FAR_DIRECTORY, "type = rw");
+    add_alone(config, SEGMENT_ADDRESSES, (Range){0, INT32_MAX}, FILE_ADDRESSES, 0);
+    add_alone(config, SEGMENT_DROPPED, (Range){0, 1}, "", 0);
+}
+
+// The program's own segments lie among the usual ones. Start-up code and the language card's image
+// come last, where BSS, the heap and the stack take their place.
+static void add_main(Config *config, const GPtrArray *names)
+{
+    static const char *const first[] = {"STARTUP", "LOWCODE", "CODE", "RODATA", "DATA", NULL};
+    static const char *const last[] = {"INIT", "ONCE", "LC", "BSS", NULL};
+    const char *plain = "type = rw, define = yes";
+    Range range = plan_region(config->plan, REGION_MAIN)->range;
+    add_area(config, "ROOT", range, region_file(config->relocation, REGION_MAIN), 0);
+    add_area(config, "LC", plan_region(config->plan, REGION_CARD)->range, "", 0);
+    g_string_append_printf(
+        config->memory, "    BSS: file = \"\", start = __ONCE_RUN__, size = $%04X - __ONCE_RUN__;",
+        range.end - config->plan->options->memory.stack);
+
+    for (const char *const *name = first; *name; name++)
+        add_segment(config, *name, "ROOT", plain);
+    add_segment(config, SEGMENT_SLOTS, "ROOT", plain);
+    for (uint32_t i = 0; i < names->len; i++) {
+        const char *name = g_ptr_array_index(names, i);
+        if (g_hash_table_contains(config->alignments, name) && !g_strv_contains(last, name))
+            add_segment(config, name, "ROOT", plain);
+    }
+    add_segment(config, "INIT", "ROOT", plain);
+    add_segment(config, "ONCE", "ROOT", plain);
+    add_segment(config, "LC", "ROOT", "run = LC, type = rw, define = yes");
+    add_segment(config, "BSS", "BSS", "type = bss, define = yes");
+}
+
+static bool is_plain_name(const char *name)
+{
+    return strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_") == strlen(name);
+}
+
+// The names of the segments outside the zero page, in order of first appearance.
+static GPtrArray *find_segments(Config *config, Diagnostics *diag)
+{
+    const Graph *graph = config->plan->graph;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+        const Piece *piece = graph_piece(graph, i);
+        char *name = (char *)piece_segment(config->relocation, i);
+        if (!piece->live || piece->zero_page)
+            continue;
+        if (!is_plain_name(name)) {
+            diag_error(diag, "%s has a segment '%s', which ld65 cannot place",
+                       piece->module->object->name, name);
+            return NULL;
+        }
+        unsigned alignment = GPOINTER_TO_UINT(g_hash_table_lookup(config->alignments, name));
+        if (alignment == 0)
+            g_ptr_array_add(names, name);
+        g_hash_table_insert(config->alignments, name,
+                            GUINT_TO_POINTER(MAX(alignment, piece->alignment)));
+    }
+    return g_steal_pointer(&names);
+}
+
+static void fill_number(GString *text, const char *field, unsigned value)
+{
+    g_autofree char *digits = g_strdup_printf("$%04X", value);
+    g_string_replace(text, field, digits, 0);
+}
+
+char *ld65_config(Relocation *relocation, const char *template, Diagnostics *diag)
+{
+    const Plan *plan = relocation->plan;
+    g_autofree char *relative = g_build_filename("overlays", template, NULL);
+    g_autofree char *path = share_path(relative);
+    g_autofree char *source = file_read_text(path, LARGEST_TEMPLATE, diag);
+    g_autoptr(GString) memory = g_string_new(NULL);
+    g_autoptr(GString) segments = g_string_new(NULL);
+    g_autoptr(GHashTable) alignments = g_hash_table_new(g_str_hash, g_str_equal);
+    Config config = {relocation, plan, memory, segments, alignments};
+    g_autoptr(GPtrArray) names = source ? find_segments(&config, diag) : NULL;
+    if (!names)
+        return NULL;
+    add_units(&config);
+    add_outlying(&config);
+    add_main(&config, names);
+
+    GString *text = g_string_new(source);
+    fill_number(text, "@STACK@", plan->options->memory.stack);
+    fill_number(text, "@BOTTOM@", plan->options->memory.ram.start);
+    fill_number(text, "@TOP@", plan_region(plan, REGION_MAIN)->range.end);
+    g_string_replace(text, "@MEMORY@", memory->str, 0);
+    g_string_replace(text, "@SEGMENTS@", segments->str, 0);
+    return g_string_free(text, FALSE);
+}

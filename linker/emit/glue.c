@@ -1,0 +1,127 @@
+#include "emit/relocation.h"
+#include "graph/opcodes.h"
+#include "object/build.h"
+
+typedef struct {
+    Relocation *relocation;
+    const Plan *plan;
+    Object *object;
+} Glue;
+
+static ExprId place_address(const Glue *glue, uint32_t piece, int32_t offset)
+{
+    glue->relocation->exported[piece] = true;
+    ExprId start = object_import(glue->object, piece_symbol(glue->relocation, piece));
+    return expr_plus(glue->object->exprs, start, offset);
+}
+
+static ExprId callee_address(const Glue *glue, uint32_t index)
+{
+    const Reference *reference = graph_reference(glue->plan->graph, index);
+    uint32_t stub = glue->plan->routes[index].stub;
+    return stub != NO_SLOT
+               ? slot_address(glue->object, stub)
+               : place_address(glue, reference->target, reference->offset + reference->addend);
+}
+
+static void put_instruction(const Glue *glue, uint32_t section, uint8_t opcode, ExprId operand)
+{
+    object_put_byte(glue->object, section, opcode);
+    object_put_expr(glue->object, section, operand, 2);
+}
+
+static void put_loaded_slot(const Glue *glue, uint32_t section, const Slot *slot)
+{
+    const Reference *call = graph_reference(glue->plan->graph, slot->reference);
+    switch (slot->kind) {
+    case SLOT_ENTRY:
+        put_instruction(glue, section, OPCODE_JMP,
+                        place_address(glue, slot->place.piece, slot->place.offset));
+        break;
+    case SLOT_RETURN:
+        put_instruction(glue, section, OPCODE_RTS, expr_literal(glue->object->exprs, 0));
+        break;
+    case SLOT_CALL:
+        put_instruction(glue, section, OPCODE_JSR, callee_address(glue, slot->reference));
+        break;
+    case SLOT_RESUME:
+        put_instruction(glue, section, OPCODE_JMP,
+                        place_address(glue, call->from, (int32_t)call->site + 2));
+        break;
+    }
+}
+
+static void add_slots(const Glue *glue)
+{
+    const Plan *plan = glue->plan;
+    Object *object = glue->object;
+    uint32_t section = object_add_section(object, SEGMENT_SLOTS);
+    object_export(object, SYMBOL_SLOTS, expr_label(object->exprs, section, 0));
+    for (uint32_t i = 0; i < plan->slots->len; i++)
+        put_instruction(glue, section, OPCODE_JSR, object_import(object, SYMBOL_MISS));
+    for (uint32_t i = 0; i < plan->thunks->len; i++) {
+        const Thunk *thunk = &g_array_index(plan->thunks, Thunk, i);
+        put_instruction(glue, section, OPCODE_JSR, callee_address(glue, thunk->reference));
+        put_instruction(glue, section, OPCODE_JMP, slot_address(object, thunk->return_slot));
+    }
+}
+
+static void add_trailer(const Glue *glue, unsigned number)
+{
+    const Unit *unit = plan_unit(glue->plan, number);
+    uint32_t section = object_add_section(glue->object, trailer_segment(glue->relocation, number));
+    for (uint32_t i = 0; i < unit->slot_count; i++)
+        put_loaded_slot(glue, section,
+                        &g_array_index(glue->plan->slots, Slot, unit->first_slot + i));
+    object_put_zeros(glue->object, section, STAMP_SIZE);
+}
+
+static Symbol *define(Object *object, const char *name, unsigned value)
+{
+    return object_export(object, name, expr_literal(object->exprs, (int32_t)value));
+}
+
+// A program written for cc65's overlays reads each into place itself. With a size of 0 that does
+// nothing, and the loader does the work.
+static void define_cc65_overlays(const Glue *glue)
+{
+    const Graph *graph = glue->plan->graph;
+    for (unsigned digit = 1; digit <= LAST_CC65_OVERLAY; digit++) {
+        static const char *const properties[] = {"LOAD", "RUN", "SIZE"};
+        for (size_t i = 0; i < G_N_ELEMENTS(properties); i++) {
+            g_autofree char *name = g_strdup_printf("__OVERLAY%u_%s__", digit, properties[i]);
+            bool is_size = i + 1 == G_N_ELEMENTS(properties);
+            if (graph_uses(graph, name) && !inputs_find(graph->inputs, name))
+                define(glue->object, name,
+                       is_size ? 0 : plan_region(glue->plan, REGION_MAIN)->range.end - 1);
+        }
+    }
+}
+
+Object *glue_object(Relocation *relocation)
+{
+    const Plan *plan = relocation->plan;
+    Glue glue = {relocation, plan, object_new("ovl65")};
+    Object *object = glue.object;
+    add_slots(&glue);
+    for (unsigned number = 1; number <= plan_unit_count(plan); number++)
+        add_trailer(&glue, number);
+
+    // ld65 defines a segment's symbols only if it has a section.
+    static const char *const always[] = {"STARTUP", "CODE", "RODATA", "DATA",
+                                         "INIT",    "ONCE", "BSS"};
+    for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
+        object_add_section(object, always[i]);
+    define(object, SYMBOL_STACK_TOP, plan_region(plan, REGION_MAIN)->range.end);
+    define(object, SYMBOL_UNUSED, 0);
+    define(object, SYMBOL_UNUSED_ZERO_PAGE, 0)->address_size = ADDRESS_ZERO_PAGE;
+    define_cc65_overlays(&glue);
+
+    // The modules reach ld65 as a library, of which it takes only what is asked for.
+    const Inputs *inputs = plan->graph->inputs;
+    for (uint32_t i = 0; i < inputs->modules->len; i++) {
+        if (plan->graph->module_live[i])
+            object_import(object, module_symbol(relocation, inputs_module(inputs, i)));
+    }
+    return object;
+}

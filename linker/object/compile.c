@@ -1,0 +1,136 @@
+#include "object/compile.h"
+
+#include "support/files.h"
+#include "support/number.h"
+#include "support/tool.h"
+
+#include <string.h>
+
+typedef struct {
+    char **path;
+    char *folder; // its own, since two sources may have one name
+    Diagnostics diag;
+} Job;
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
+}
+
+static bool is_assembly(const char *path)
+{
+    return has_extension(path, ".s") || has_extension(path, ".asm") || has_extension(path, ".a65");
+}
+
+static void add_for_each(GStrvBuilder *argv, const char *option, GStrv values)
+{
+    for (GStrv value = values; value && *value; value++)
+        g_strv_builder_add_many(argv, option, *value, NULL);
+}
+
+static void add_compiler_options(GStrvBuilder *argv, const CompileOptions *options)
+{
+    g_autofree char *include = share_path("include");
+    g_autofree char *optimize = g_strconcat("-O", options->optimize, NULL);
+    if (options->optimize)
+        g_strv_builder_add(argv, optimize);
+    if (options->static_locals)
+        g_strv_builder_add(argv, "-Cl");
+    add_for_each(argv, "-D", options->macros);
+    add_for_each(argv, "-I", options->include_folders);
+    g_strv_builder_add_many(argv, "-I", include, "-S", NULL);
+}
+
+static void add_assembler_options(GStrvBuilder *argv, const CompileOptions *options)
+{
+    // ca65 has only numbers.
+    for (GStrv macro = options->macros; macro && *macro; macro++) {
+        const char *equals = strchr(*macro, '=');
+        uint64_t value = 1;
+        if (equals && !number_parse(equals + 1, INT32_MAX, &value))
+            continue;
+        g_autofree char *definition =
+            g_strdup_printf("%.*s=%u", (int)strcspn(*macro, "="), *macro, (unsigned)value);
+        g_strv_builder_add_many(argv, "--asm-define", definition, NULL);
+    }
+    g_autofree char *include = share_path("asminc");
+    add_for_each(argv, "--asm-include-dir", options->include_folders);
+    g_strv_builder_add_many(argv, "--asm-include-dir", include, "-c", NULL);
+}
+
+static GStrvBuilder *start_cl65(const CompileOptions *options)
+{
+    GStrvBuilder *argv = g_strv_builder_new();
+    g_strv_builder_add_many(argv, "cl65", "-t", options->target, "-g", NULL);
+    return argv;
+}
+
+static bool run_cl65(GStrvBuilder *builder, const char *folder, const char *source,
+                     const char *output, Diagnostics *diag)
+{
+    g_autofree char *operand =
+        g_strconcat(source[0] == '-' || source[0] == '@' ? "./" : "", source, NULL);
+    g_strv_builder_add_many(builder, "-o", output, operand, NULL);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autofree char *printed = tool_run(folder, (const char *const *)argv, diag);
+    return printed != NULL;
+}
+
+// C takes two steps because cl65 would put its assembly beside the source, over any of that name.
+static void compile(gpointer data, gpointer options)
+{
+    Job *job = data;
+    g_autofree char *source = *job->path;
+    g_autofree char *stem = g_path_get_basename(source);
+    *strrchr(stem, '.') = '\0';
+    g_autofree char *assembly_name = g_strconcat(stem, ".s", NULL);
+    g_autofree char *assembly = g_build_filename(job->folder, assembly_name, NULL);
+    *job->path = g_strconcat(job->folder, G_DIR_SEPARATOR_S, stem, ".o", NULL);
+    g_mkdir_with_parents(job->folder, 0777);
+
+    g_autoptr(GStrvBuilder) first = start_cl65(options);
+    if (is_assembly(source)) {
+        add_assembler_options(first, options);
+        run_cl65(first, NULL, source, *job->path, &job->diag);
+        return;
+    }
+    add_compiler_options(first, options);
+    g_autoptr(GStrvBuilder) second = start_cl65(options);
+    g_strv_builder_add(second, "-c");
+    if (run_cl65(first, NULL, source, assembly, &job->diag))
+        run_cl65(second, job->folder, assembly_name, *job->path, &job->diag);
+}
+
+bool compile_sources(GStrv paths, const CompileOptions *options, const char *folder,
+                     Diagnostics *diag)
+{
+    unsigned errors = diag->errors;
+    unsigned count = g_strv_length(paths);
+    g_autofree Job *jobs = g_new0(Job, count);
+    GThreadPool *pool =
+        g_thread_pool_new(compile, (gpointer)options, (int)g_get_num_processors(), FALSE, NULL);
+    for (unsigned i = 0; i < count; i++) {
+        if (!is_assembly(paths[i]) && !has_extension(paths[i], ".c"))
+            continue;
+        jobs[i] =
+            (Job){&paths[i], g_strdup_printf("%s/%u", folder, i), {.log = g_string_new(NULL)}};
+        g_thread_pool_push(pool, &jobs[i], NULL);
+    }
+    g_thread_pool_free(pool, FALSE, TRUE);
+    for (unsigned i = 0; i < count; i++) {
+        if (!jobs[i].path)
+            continue;
+        diag_forward(diag, &jobs[i].diag);
+        g_string_free(jobs[i].diag.log, TRUE);
+        g_free(jobs[i].folder);
+    }
+    return diag->errors == errors;
+}
+
+char *cc65_library_folder(Diagnostics *diag)
+{
+    const char *argv[] = {"cl65", "--print-target-path", NULL};
+    g_autofree char *printed = tool_run(NULL, argv, diag);
+    return printed ? g_build_filename(g_strchomp(printed), "..", "lib", NULL) : NULL;
+}
