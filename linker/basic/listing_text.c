@@ -265,6 +265,15 @@ static void read_numbered(const Reader *reader)
     g_array_append_val(reader->lines, line);
 }
 
+// Zeros at the end are only padding.
+static bool has_inner_zero(const uint8_t *data, size_t size)
+{
+    for (size_t i = 1; i < size; i++)
+        if (data[i - 1] == 0 && data[i] != 0)
+            return true;
+    return false;
+}
+
 bool listing_read_text(const char *name, const uint8_t *data, size_t size, GArray *lines,
                        Diagnostics *diag)
 {
@@ -272,6 +281,9 @@ bool listing_read_text(const char *name, const uint8_t *data, size_t size, GArra
         return diag_error(diag, "%s is UTF-16 text; save it as UTF-8 or ASCII", name);
     g_autofree char *text = decode(data, size);
     g_auto(GStrv) rows = g_strsplit_set(text, "\n", -1);
+    if (has_inner_zero(data, size))
+        return diag_error(diag, "%s:%u: there is a zero byte in the text; delete it", name,
+                          g_strv_length(rows));
     Reader reader = {.name = name, .rows = rows, .lines = lines, .diag = diag};
     unsigned errors_before = diag->errors;
     for (; rows[reader.row]; reader.row++) {

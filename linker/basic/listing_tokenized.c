@@ -35,7 +35,9 @@ bool listing_is_tokenized(const uint8_t *data, size_t size)
         return false;                       // UTF-16, which the text reader refuses by name
     while (size > 0 && data[size - 1] == 0) // text files are padded with zeros
         size--;
-    return size > 0 && memchr(data, 0, size);
+    const uint8_t *zero = size > 0 ? memchr(data, 0, size) : NULL;
+    return zero && (zero - data <= HEADER_SIZE ||
+                    !g_utf8_validate_len((const char *)data, (size_t)(zero - data), NULL));
 }
 
 // DOS 3.3 keeps the length in the file, ahead of the program, and pads to a whole sector.

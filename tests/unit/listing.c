@@ -119,6 +119,7 @@ Test(listing, damaged_and_foreign_files_are_refused)
                          "1\0 \0?\0"),
                    "UTF-16");
     assert_refused(BYTES("\x89PNG\r\n\x1A\n\0\0\0\rIHDR"), "neither text nor an Applesoft");
+    assert_refused(BYTES("10 END\r\n20 REM\0\r\n30 END\r\n"), "p.bas:2: there is a zero byte");
     assert_refused(BYTES(""), "no numbered lines");
     assert_refused(BYTES("PRINT 1\n"), "no numbered lines");
 }
