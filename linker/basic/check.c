@@ -8,7 +8,7 @@ typedef struct {
     const Listing *listing;
     const ListingLine *line;
     GHashTable *first_spellings; // of each variable, by the name that the ROM sees
-    GHashTable *reported;        // spellings that have had their warning
+    GHashTable *reported;        // spellings and pointers that have had their warning
     Diagnostics *diag;
 } Checker;
 
@@ -110,6 +110,31 @@ static void check_poke(const Checker *checker, size_t at)
                              : "do without the POKE");
 }
 
+static void check_peek(const Checker *checker, size_t at)
+{
+    const uint8_t *tokens = checker->line->tokens;
+    size_t end = at + 2;
+    unsigned address = read_number(tokens, &end);
+    const char *pointer = tokens[end] == ')' ? interpreter_pointer(address) : NULL;
+    // A pointer's two bytes are read together, and one warning will do.
+    if (pointer && g_hash_table_add(checker->reported, g_strdup(pointer)))
+        listing_warning(checker->line, at, checker->diag,
+                        "PEEK(%u) reads the pointer to %s, which a compiled program does not have",
+                        address, pointer);
+}
+
+static void check_ampersand(const Checker *checker, size_t at)
+{
+    uint8_t token = checker->line->tokens[at + 1];
+    if (token != TOKEN_GOTO && token != TOKEN_GOSUB && token != TOKEN_RESTORE &&
+        token != TOKEN_LIST)
+        return;
+    listing_warning(checker->line, at, checker->diag,
+                    "if the routine behind & %s looks for a line, it will fail: a compiled "
+                    "program has no text",
+                    token_spelling(token));
+}
+
 // What the statement has shown so far, which decides whether TO, AT and the like are in place.
 typedef struct {
     size_t start;
@@ -208,6 +233,8 @@ static void check_keyword(const Checker *checker, Statement *statement, size_t a
         check_targets(checker, at, statement->keyword == TOKEN_ON);
     } else if (token == TOKEN_POKE) {
         check_poke(checker, at);
+    } else if (token == TOKEN_PEEK) {
+        check_peek(checker, at);
     } else if ((token == TOKEN_LIST || token == TOKEN_DEL) && !touches_letter) {
         listing_error(checker->line, at, checker->diag,
                       "%s needs the program's text, which a compiled program does not have",
@@ -232,6 +259,8 @@ static size_t check_statement(Checker *checker, size_t start)
                            .keyword = tokens[start] < TOKEN_FIRST ? TOKEN_LET : tokens[start]};
     if (statement.keyword == TOKEN_REM)
         return checker->line->length;
+    if (statement.keyword == TOKEN_AMPERSAND)
+        check_ampersand(checker, start);
     // Machine code may give any meaning to what follows & or CALL.
     bool is_code = statement.keyword != TOKEN_DATA && statement.keyword != TOKEN_AMPERSAND &&
                    statement.keyword != TOKEN_CALL;

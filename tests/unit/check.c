@@ -32,6 +32,8 @@ Test(check, warnings)
         {"10 IF X THEN 20", "there is no line 20"},
         {"10 ON X GOSUB 10,20,10", "there is no line 20"},
         {"10 ONERR GOTO 20", "there is no line 20"},
+        {"10 CALL 768:X=PEEK(175)+256*PEEK(176)", "PEEK(175) reads the pointer to the end"},
+        {"10 IF X THEN & GOTO X*10", "if the routine behind & GOTO looks for a line"},
         {"10 RUN 20", "there is no line 20"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -49,7 +51,7 @@ Test(check, correct_programs_get_no_message)
         messages_for("10 AB=1:AB%=2:AB$=\"ABC ABD\":AB(1)=1E5:E6=2E6+E6:REM ABE GOTO 5\n"
                      "20 DATA ABF,LIST,\":DEL\":IFXANDYORZTHENPRINTX:GOTO10\n"
                      "30 FORI=XTOYSTEPZ:HPLOTX,YTOX,Z:HLINX,YATZ:ONX=1GOTO10,20:NEXTI\n"
-                     "40 & LIST ABG,ABH:CALL 768,ABI TO 5:POKE 1030,1:POKE 103+X,1\n"
+                     "40 & PRINT ABG,ABH:CALL 768,ABI TO 5:POKE 1030,1:POKE 103+X,1\n"
                      "50 IF X THEN IF NOT Y THEN X=SCRN(X,Y)+FN F(X):PRINT X TAB(5) Y SPC(X)\n"
                      "60 INPUT \"X\";X(INT(Y)):X(Y OR Z)=SIN(X):PRINT X=Y:DEF FN F(X)=X\n",
                      true);
