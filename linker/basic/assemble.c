@@ -25,7 +25,6 @@ typedef struct {
     unsigned first_function_label; // each function has one for its header and one for its code
     unsigned root;                 // the section of the code that stays
     unsigned longest_data;
-    Assembly result;
 } Assembler;
 
 static unsigned add_section(Assembler *assembler, const char *segment)
@@ -50,11 +49,6 @@ static void finish_section(Assembler *assembler)
         g_byte_array_append(g_byte_array_new(), encoder->bytes->data, size),
         g_array_copy(encoder->fixups),
     };
-    assembler->result.code_size += size;
-    if (encoder->section != assembler->root) {
-        assembler->result.movable_size += size;
-        assembler->result.largest_piece = MAX(assembler->result.largest_piece, size);
-    }
 }
 
 static void note_line(Assembler *assembler, const ListingLine *line, unsigned start)
@@ -285,7 +279,7 @@ static void write_tables(Assembler *assembler)
     reserve(assembler, buffers, "basic_data_buffer", assembler->longest_data);
 }
 
-Assembly assemble_program(const Program *program, const Slots *slots, unsigned routine_limit)
+Object *assemble_program(const Program *program, const Slots *slots, unsigned routine_limit)
 {
     g_autoptr(GArray) encoded = g_array_new(false, true, sizeof(Encoded));
     Assembler assembler = {
@@ -310,6 +304,5 @@ Assembly assemble_program(const Program *program, const Slots *slots, unsigned r
     write_tables(&assembler);
 
     encoder_clear(&assembler.encoder);
-    assembler.result.object = assembler.object;
-    return assembler.result;
+    return assembler.object;
 }

@@ -71,17 +71,16 @@ static GBytes *root_file(const Root *root, Diagnostics *diag)
         [ROOT_ENTRY_AT + 1] = (uint8_t)(root->entry >> 8),
         [ROOT_VARIABLES_AT] = (uint8_t)root->variables_start,
         [ROOT_VARIABLES_AT + 1] = (uint8_t)(root->variables_start >> 8),
-        [ROOT_TOP_PAGE_AT] = (uint8_t)(root->variables_end >> 8),
+        [ROOT_TOP_PAGE_AT] = (uint8_t)root->top_page,
     };
     GByteArray *bytes = g_byte_array_append(g_byte_array_new(), header, sizeof header);
-    for (size_t i = 0; i < root->piece_count; i++) {
-        size_t size = 0;
-        const uint8_t *data = g_bytes_get_data(root->pieces[i].bytes, &size);
-        if (size == 0)
+    for (unsigned i = 0; i < root->pieces->len; i++) {
+        const RootPiece *piece = &g_array_index(root->pieces, RootPiece, i);
+        if (piece->bytes->len == 0)
             continue;
-        append_word(bytes, root->pieces[i].address);
-        append_word(bytes, size);
-        g_byte_array_append(bytes, data, (unsigned)size);
+        append_word(bytes, piece->address);
+        append_word(bytes, piece->bytes->len);
+        g_byte_array_append(bytes, piece->bytes->data, piece->bytes->len);
     }
     append_word(bytes, 0);
     append_word(bytes, 0);

@@ -5,15 +5,14 @@
 
 typedef struct {
     unsigned address;
-    GBytes *bytes;
+    const GByteArray *bytes;
 } RootPiece;
 
 typedef struct {
     unsigned entry;
     unsigned variables_start;
-    unsigned variables_end; // BASIC.SYSTEM's buffer follows
-    const RootPiece *pieces;
-    size_t piece_count;
+    unsigned top_page;        // the highest for HIMEM
+    const GArray *pieces;     // RootPiece
     const GArray *entries;    // as in Program
     bool carries_array_patch; // see paging_needs_image
 } Root;

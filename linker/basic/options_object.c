@@ -8,13 +8,14 @@ static void alias(Object *object, const char *name, const char *target)
     object_export(object, name, object_import(object, target ? target : "basic_nothing"));
 }
 
-Object *options_object_new(const Program *program, bool overlaid)
+Object *options_object_new(const Program *program, bool overlaid, bool extras)
 {
     PagingNeeds paging = paging_needs(program);
     Object *object = object_new("options.o");
     alias(object, "basic_load_unit", overlaid ? "ovl_require" : NULL);
     alias(object, "basic_units_start", overlaid ? "basic_start_loader" : NULL);
-    alias(object, "basic_units_leave", overlaid ? "basic_leave_loader" : NULL);
+    alias(object, "basic_extras_start", extras ? "basic_start_extras" : NULL);
+    alias(object, "basic_units_leave", overlaid || extras ? "ovl_stop" : NULL);
     alias(object, "basic_paged_array", paging.scratch ? "paged_on_array" : NULL);
     alias(object, "basic_paged_squeeze", paging.scratch ? "paged_squeeze" : NULL);
     alias(object, "basic_paged_clear", paging.scratch ? "paged_delete_files" : NULL);

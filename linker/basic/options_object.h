@@ -4,4 +4,7 @@
 #include "basic/program.h"
 #include "object/build.h"
 
-Object *options_object_new(const Program *program, bool overlaid);
+#define BASIC_ENTRY "basic_start"
+
+// `extras` are the parts of the loader that need starting: the auxiliary store, the BRK handler.
+Object *options_object_new(const Program *program, bool overlaid, bool extras);

@@ -1,16 +1,26 @@
+// Compiles listings, and hands the result to the linker as one more client.
 #include "basic/assemble.h"
 #include "basic/check.h"
 #include "basic/image.h"
 #include "basic/options_object.h"
 #include "basic/paging.h"
-#include "cli/command.h"
+#include "cli/basic_memory.h"
+#include "cli/link_program.h"
 #include "disk/applesingle.h"
-#include "disk/bootdisk.h"
-#include "generated/image_format.h"
 #include "support/files.h"
-#include "support/tool.h"
+#include "support/number.h"
 
-#include <string.h>
+// Small routines give the planner a choice, but a jump between two is longer and slower.
+enum {
+    ROUTINE_LIMIT = 768,
+};
+
+typedef struct {
+    const LinkOptions *options;
+    const Program *program;
+    const Slots *slots;
+    VariableRoom room;
+} Compilation;
 
 static bool add_listing(Listing *listing, const char *path, Diagnostics *diag)
 {
@@ -26,87 +36,116 @@ static bool add_listing(Listing *listing, const char *path, Diagnostics *diag)
     return listing_add(listing, path, data, size, diag);
 }
 
-static bool save(const char *folder, const char *name, GBytes *bytes, Diagnostics *diag)
+static Listing *read_listings(int count, char **paths, Diagnostics *diag)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), diag);
+    g_autoptr(Listing) listing = listing_new();
+    for (int i = 0; i < count; i++)
+        add_listing(listing, paths[i], diag);
+    return diag->errors == 0 && listing_check(listing, diag) ? g_steal_pointer(&listing) : NULL;
 }
 
-// Links the whole program into one stretch of memory.
-static bool link_resident(const Program *program, const Slots *slots, const char *name,
-                          GPtrArray *files, Diagnostics *diag)
+static unsigned routine_limit(const PlanOptions *plan)
 {
-    static const char config[] =
-        "MEMORY { M: file=%O, start=%S, size=$9600-%S, bank=0; }\n"
-        "SEGMENTS { HANDLERS: load=M, align=$100; CODE: load=M; RODATA: load=M; DATA: load=M;\n"
-        "OVLINTERPRETED: load=M; BSS: load=M, type=rw; ENTRY: load=M; }\n";
-    g_autoptr(ScratchDir) dir = scratch_dir_new(diag);
-    g_autoptr(Object) code = assemble_program(program, slots, UINT16_MAX).object;
-    g_autoptr(Object) options = options_object_new(program, false);
-    object_put_expr(options, object_add_section(options, "ENTRY"),
-                    object_import(options, "basic_start"), 2);
-    g_autoptr(GBytes) code_bytes = object_write(code);
-    g_autoptr(GBytes) options_bytes = object_write(options);
-    g_autoptr(GBytes) config_bytes = g_bytes_new_static(config, strlen(config));
-    unsigned start = program->uses_hires[1] ? 0x6000 : program->uses_hires[0] ? 0x4000 : 0xB00;
-    g_autofree char *start_text = g_strdup_printf("%u", start);
-    g_autofree char *library = share_path("lib/basic.lib");
-    const char *argv[] = {"ld65", "-C",  "c",   "-S",    start_text, "-o",
-                          "root", "p.o", "o.o", library, NULL};
-    if (!dir || !save(dir, "p.o", code_bytes, diag) || !save(dir, "o.o", options_bytes, diag) ||
-        !save(dir, "c", config_bytes, diag))
-        return false;
-    g_autofree char *printed = tool_run(dir, argv, diag);
-    g_autofree char *path = g_build_filename(dir, "root", NULL);
-    g_autoptr(GBytes) bytes = printed ? file_read(path, UINT16_MAX, diag) : NULL;
-    if (!bytes)
-        return false;
-    size_t size = 0;
-    const uint8_t *data = g_bytes_get_data(bytes, &size);
-    RootPiece piece = {start, bytes};
-    Root root = {data[size - 2] | (unsigned)data[size - 1] << 8,
-                 start + (unsigned)size,
-                 SYSTEM_START - SYSTEM_BUFFER_SIZE,
-                 &piece,
-                 1,
-                 program->entries,
-                 paging_needs_image(paging_needs(program))};
+    return plan->area_size ? MIN(ROUTINE_LIMIT, plan->area_size - SLOT_SIZE - STAMP_SIZE)
+                           : ROUTINE_LIMIT;
+}
+
+// A BASIC program may count on /RAM, so it gets the auxiliary store only on request.
+static bool needs_loader_start(const LoaderOptions *loader, bool overlaid)
+{
+    return loader->break_handler || (overlaid && loader->aux_pages > 0);
+}
+
+static bool load(void *context, Inputs *inputs, bool overlaid, MemoryMap *memory, Diagnostics *diag)
+{
+    const Compilation *job = context;
+    const LinkOptions *options = job->options;
+    if (!options->heap_given) {
+        memory->heap = job->room.least;
+        if (!options->plan.area_size && !options->plan_path)
+            memory->heap_wish = overlaid ? job->room.with_overlays : job->room.without_overlays;
+    }
+    unsigned limit = routine_limit(&options->plan);
+    bool starts = needs_loader_start(&options->loader, overlaid);
+    return inputs_add_object(inputs, assemble_program(job->program, job->slots, limit), ORIGIN_USER,
+                             diag) &&
+           inputs_add_object(inputs, options_object_new(job->program, overlaid, starts),
+                             ORIGIN_RUNTIME, diag) &&
+           inputs_add_runtime(inputs, "basic", diag) && inputs_require(inputs, BASIC_ENTRY, diag);
+}
+
+static bool add_root_files(void *context, const Linked *linked, const char *name, GPtrArray *files,
+                           Diagnostics *diag)
+{
+    const Compilation *job = context;
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(RootPiece));
+    unsigned end = linked->heap_start;
+    for (unsigned i = 0; i < linked->root->len; i++) {
+        const Stretch *stretch = &g_array_index(linked->root, Stretch, i);
+        RootPiece piece = {stretch->address, stretch->bytes};
+        g_array_append_val(pieces, piece);
+        end = MAX(end, stretch->address + stretch->bytes->len);
+    }
+    Root root = {
+        .entry = linked->entry,
+        .variables_start = end,
+        .pieces = pieces,
+        .top_page = basic_memory_top_page(job->program, &job->options->plan.memory),
+        .entries = job->program->entries,
+        .carries_array_patch = paging_needs_image(paging_needs(job->program)),
+    };
     return image_add_files(name, &root, files, diag);
+}
+
+static bool compile(const Listing *listing, const GArray *entries, LinkOptions *options,
+                    Diagnostics *diag)
+{
+    g_autoptr(Program) program = program_compile(listing, options->name, entries, diag);
+    g_autoptr(Slots) slots = program ? slots_assign(program, diag) : NULL;
+    Compilation job = {.options = options, .program = program, .slots = slots};
+    Client client = {
+        .template = "basic-system.cfg",
+        .entry = BASIC_ENTRY,
+        .heap_use = "variables",
+        .load = load,
+        .add_root_files = add_root_files,
+        .context = &job,
+    };
+    return slots && basic_memory_divide(program, slots, &options->plan.memory, &job.room, diag) &&
+           link_program(&client, options, diag);
 }
 
 static int run(int argc, char **argv, Diagnostics *diag)
 {
-    g_autofree char *output = NULL;
-    g_auto(DiskOptions) disk = {.basic_system = true};
-    const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where the program goes", "DIR/NAME"},
-        {0},
+    g_auto(LinkOptions) options = {.disk.basic_system = true};
+    g_auto(GStrv) typed_entries = NULL;
+    const GOptionEntry own[] = {
+        {"entry", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed_entries,
+         "Let another program start this one here, by CHAIN NAME,@LINE", "LINE"},
+        G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(GOptionContext) options = command_options(&command_basic, entries);
-    g_option_context_add_group(options, disk_options_group(&disk, true));
-    if (!command_parse(&command_basic, options, &argc, &argv, diag))
+    g_autoptr(GOptionContext) context = command_options(&command_basic, own);
+    if (!link_options_parse(&command_basic, context, &options, &argc, &argv, diag))
         return EXIT_USAGE;
-    if (!output || argc < 2)
-        return command_usage_error(&command_basic, diag, "give -o DIR/NAME and a listing");
+    if (argc < 2)
+        return command_usage_error(&command_basic, diag, "name the listings to compile");
 
-    g_autoptr(Listing) listing = listing_new();
-    for (int i = 1; i < argc; i++)
-        add_listing(listing, argv[i], diag);
-    if (diag->errors || !listing_check(listing, diag))
-        return EXIT_FAULT;
-    g_autofree char *name = g_path_get_basename(output);
-    g_autoptr(Program) program = program_compile(listing, name, NULL, diag);
-    g_autoptr(Slots) slots = program ? slots_assign(program, diag) : NULL;
-    g_autoptr(GPtrArray) files = prodos_files_new();
-    return slots && link_resident(program, slots, name, files, diag) &&
-                   bootdisk_write(&disk, files, diag)
-               ? EXIT_OK
-               : EXIT_FAULT;
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    for (GStrv text = typed_entries; text && *text; text++) {
+        uint64_t value = 0;
+        if (!number_parse(*text, LISTING_LAST_LINE_NUMBER, &value))
+            return command_usage_error(&command_basic, diag, "--entry '%s': expected a line number",
+                                       *text);
+        unsigned number = (unsigned)value;
+        g_array_append_val(entries, number);
+    }
+    g_autoptr(Listing) listing = read_listings(argc - 1, argv + 1, diag);
+    return listing && compile(listing, entries, &options, diag) ? EXIT_OK : EXIT_FAULT;
 }
 
 const Command command_basic = {
     .name = "basic",
-    .summary = "compile an Applesoft program of any size",
+    .summary = "Compile an Applesoft program of any size",
     .operands = "-o DIR/NAME LISTING...",
     .example = "ovl65 basic -o out/TOOL --disk tool.po tool.bas",
     .run = run,

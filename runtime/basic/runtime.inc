@@ -69,7 +69,7 @@ done:
 .global basic_array_address_lo, basic_array_address_hi, basic_array_extent_1, basic_array_extent_2
 
 ; Aliases, which the compiler points at the modules that a program needs or at basic_nothing.
-.global basic_load_unit, basic_units_start, basic_units_leave
+.global basic_load_unit, basic_units_start, basic_extras_start, basic_units_leave
 .global basic_paged_array, basic_paged_squeeze, basic_paged_clear, basic_paged_statement
 .global basic_paged_start, basic_paged_leave, basic_paged_ampersand, basic_paged_command
 

@@ -44,6 +44,7 @@ basic_start:
         sta tracing
         lsr BI_TRACING
         jsr basic_units_start
+        jsr basic_extras_start
         lda #<basic_program
         sta resume_at
         lda #>basic_program

@@ -4,7 +4,7 @@
 #include "basic/listing.h"
 #include "emulator/run.h"
 
-#define BASIC_TINY_AREA ""
+#define BASIC_TINY_AREA "--area-size 512"
 
 typedef struct {
     const char *listing;

@@ -1,6 +1,6 @@
 // The ROM wants variables and strings in one stretch, with BASIC.SYSTEM's buffer on top. They get
 // the top of the best free range; code fills the ranges under it, and then its bottom.
-#include "basic/room.h"
+#include "cli/basic_memory.h"
 
 #include "basic/image.h"
 #include "basic/paging.h"
@@ -14,16 +14,18 @@ enum {
 
     // Estimates, in bytes.
     RUNTIME_SIZE = 7 * 1024,
-    LEAST_FOR_OVERLAYS = 5 * 1024, // the loader, its buffer and a workable area
+    RUNTIME_WITH_PAGING = 8 * 1024,
+    COST_OF_OVERLAYS = 2 * 1024,   // the loader and its buffer
+    LEAST_FOR_OVERLAYS = 5 * 1024, // those and a workable area
+    WORKING_SET = 24 * 1024,       // more code than this is seldom in use at once
     VARIABLE_SIZE = 7,
     SLOT_BYTES = 6,
     SMALL_ARRAY = 64, // its header, or all of one that has no DIM
     LEAST_FOR_STRINGS = 1024,
-    USUAL_FOR_STRINGS = 4 * 1024,
+    USUAL_FOR_STRINGS = 3 * 1024,
     USUAL_STRING = 24,
-    LEAST_FOR_PAGING = 8 * 1024,
-    COMPUTED_ARRAYS = 12 * 1024,
-    USUAL_OPEN_FILES = 2,
+    PATCH_AND_CACHE = 6 * 1024,
+    COMPUTED_ARRAYS = 8 * 1024,
 };
 
 static Range hires_page(unsigned index)
@@ -76,36 +78,73 @@ static void choose_top(MemoryMap *memory, unsigned himem)
     memory->ram.end = MAX(memory->ram.end, memory->ram.start);
 }
 
-// The most that variables could have, beside a root and areas of `taken` bytes.
-static unsigned most_for_variables(const MemoryMap *memory, unsigned taken)
-{
-    g_autoptr(GArray) ranges = memory_free_ranges(memory);
-    unsigned total = 0;
-    unsigned top = 0;
-    for (unsigned i = 0; i < ranges->len; i++)
-        total += top = range_size(g_array_index(ranges, Range, i));
-    return MIN(top, total - MIN(total, taken));
-}
-
+// In bytes.
 typedef struct {
-    unsigned least; // with every large numeric array paged
-    uint64_t usual;
+    unsigned runtime;
+    unsigned code;
+    unsigned least;  // for variables, with every large numeric array paged
+    uint64_t arrays; // that the listing declares, beyond those
+    uint64_t extra;  // for what it does not show: strings, and arrays with computed bounds
 } Need;
 
-static Need estimate_variables(const Program *program, const Slots *slots)
+static Need estimate(const Program *program, const Slots *slots)
 {
     unsigned files = program->opens_files ? SYSTEM_BUFFER_SIZE : 0;
-    unsigned tables = slots->variables.total * VARIABLE_SIZE + slots->arrays.total * SMALL_ARRAY;
     bool pages = paging_needs_image(paging_needs(program));
     Need need = {
-        .least = tables + files + LEAST_FOR_STRINGS + (pages ? 0 : (unsigned)program->array_bytes),
-        .usual = tables + files * USUAL_OPEN_FILES + USUAL_FOR_STRINGS + program->array_bytes +
-                 program->string_elements * USUAL_STRING +
+        .runtime = (unsigned)(pages ? RUNTIME_WITH_PAGING : RUNTIME_SIZE) +
+                   (slots->variables.names->len + slots->arrays.names->len) * SLOT_BYTES,
+        .code = (unsigned)MIN(listing_program_size(program->listing), WORKING_SET),
+        .least = slots->variables.total * VARIABLE_SIZE + slots->arrays.total * SMALL_ARRAY +
+                 files + LEAST_FOR_STRINGS + (pages ? 0 : (unsigned)program->array_bytes),
+        .extra = files + USUAL_FOR_STRINGS + program->string_elements * USUAL_STRING +
                  (program->has_computed_dim ? COMPUTED_ARRAYS : 0),
     };
     if (pages)
-        need.usual = MAX(need.usual, LEAST_FOR_PAGING + need.least);
+        need.arrays = MAX(program->array_bytes, PATCH_AND_CACHE);
     return need;
+}
+
+static unsigned less(uint64_t amount, uint64_t taken)
+{
+    return (unsigned)MIN(amount - MIN(amount, taken), UINT16_MAX);
+}
+
+static unsigned free_bytes(const MemoryMap *memory, unsigned *in_top_range)
+{
+    g_autoptr(GArray) ranges = memory_free_ranges(memory);
+    unsigned total = *in_top_range = 0;
+    for (unsigned i = 0; i < ranges->len; i++)
+        total += *in_top_range = range_size(g_array_index(ranges, Range, i));
+    return total;
+}
+
+// What variables can have when the code has as little as will do.
+static unsigned most_for_variables(const MemoryMap *memory, Need need)
+{
+    unsigned top = 0;
+    unsigned total = free_bytes(memory, &top);
+    return MIN(top, less(total, need.runtime + MIN(need.code, LEAST_FOR_OVERLAYS)));
+}
+
+// Declared arrays come first, if they can fit at all. What is only a guess competes with the code.
+static VariableRoom share_out(const Program *program, const MemoryMap *memory, Need need)
+{
+    unsigned most = most_for_variables(memory, need);
+    if (program->lomem && program->lomem < memory->ram.end)
+        most = MIN(most, memory->ram.end - program->lomem);
+    unsigned firm = need.least;
+    if (firm + need.arrays <= most) {
+        firm += (unsigned)need.arrays;
+    } else if (need.arrays) {
+        firm += MIN(PATCH_AND_CACHE, less(most, firm));
+        need.extra += COMPUTED_ARRAYS;
+    }
+    unsigned top = 0;
+    unsigned rest = less(free_bytes(memory, &top), need.runtime + firm);
+    uint64_t fair = MAX(rest * need.extra / (need.extra + need.code), less(rest, need.code));
+    unsigned extra = (unsigned)MIN(MIN(need.extra, fair), less(most, firm));
+    return (VariableRoom){need.least, firm + extra, firm + less(extra, COST_OF_OVERLAYS)};
 }
 
 // A HIMEM: that leaves no room for the runtime is there to guard a picture.
@@ -143,8 +182,8 @@ static void warn_of_addresses(const Program *program, const MemoryMap *memory, D
     }
 }
 
-bool room_divide(const Program *program, const Slots *slots, unsigned code_size, bool heap_given,
-                 MemoryMap *memory, Diagnostics *diag)
+bool basic_memory_divide(const Program *program, const Slots *slots, MemoryMap *memory,
+                         VariableRoom *room, Diagnostics *diag)
 {
     memory->ram.start = image_bootstrap_end(program->entries);
     if (memory_is_reserved(memory, (Range){MEMORY_START, memory->ram.start}))
@@ -157,26 +196,17 @@ bool room_divide(const Program *program, const Slots *slots, unsigned code_size,
     reserve_under_lomem(program, memory);
     memory->top_is_main = true;
 
-    Need need = estimate_variables(program, slots);
-    unsigned taken = RUNTIME_SIZE + MIN(code_size, LEAST_FOR_OVERLAYS) +
-                     (slots->variables.names->len + slots->arrays.names->len) * SLOT_BYTES;
+    Need need = estimate(program, slots);
     choose_top(memory, program->himem ? program->himem : USUAL_HIMEM);
     if (program->himem && program->himem <= hires_page(1).start &&
-        most_for_variables(memory, taken) < need.least + program->array_bytes)
+        most_for_variables(memory, need) < need.least + need.arrays)
         ignore_himem(program, memory, diag);
     warn_of_addresses(program, memory, diag);
-
-    if (!heap_given) {
-        unsigned most = most_for_variables(memory, taken);
-        if (program->lomem && program->lomem < memory->ram.end)
-            most = MIN(most, memory->ram.end - program->lomem);
-        memory->heap = need.least;
-        memory->heap_wish = MAX((unsigned)MIN(need.usual, most), need.least);
-    }
+    *room = share_out(program, memory, need);
     return true;
 }
 
-unsigned room_top_page(const Program *program, const MemoryMap *memory)
+unsigned basic_memory_top_page(const Program *program, const MemoryMap *memory)
 {
     bool lowers_it_itself = program->himem / PAGE_SIZE == memory->ram.end / PAGE_SIZE;
     return (lowers_it_itself ? USUAL_HIMEM : memory->ram.end) / PAGE_SIZE;

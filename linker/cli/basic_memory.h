@@ -1,0 +1,20 @@
+// Divides memory between a compiled program, its variables, and what it keeps for itself.
+#pragma once
+
+#include "basic/slots.h"
+#include "plan/memory.h"
+
+// Bytes for variables, estimated from the listing.
+typedef struct {
+    unsigned least;
+    unsigned with_overlays;
+    unsigned without_overlays; // worth settling for, to do without them
+} VariableRoom;
+
+// Adds to the user's reserved ranges and sets `ram`, which ends where the variables do. Warns of
+// addresses that the program uses and nothing keeps free.
+bool basic_memory_divide(const Program *program, const Slots *slots, MemoryMap *memory,
+                         VariableRoom *room, Diagnostics *diag);
+// The page to which HIMEM must be lowered before the program starts, so that variables and
+// BASIC.SYSTEM's buffer stay under what the user has reserved.
+unsigned basic_memory_top_page(const Program *program, const MemoryMap *memory);
