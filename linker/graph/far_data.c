@@ -72,6 +72,10 @@ static bool add_host_file(Inputs *inputs, const char *argument, bool is_text, Di
 
     g_autofree char *file_name = g_path_get_basename(parts[1]);
     g_autofree char *symbol = g_strconcat("_", parts[0], NULL);
+    const Definition *earlier = inputs_find(inputs, symbol);
+    if (earlier)
+        return diag_error(diag, "%s: '%s' is already defined, by %s", argument, parts[0],
+                          earlier->module->object->name);
     Object *object = object_new(file_name);
     uint32_t section = object_add_section(object, SEGMENT_FAR);
     object_put_bytes(object, section, g_bytes_get_data(bytes, NULL),

@@ -1,7 +1,5 @@
 #include "support/page_timing.h"
 
-#include "support/machines.h"
-
 #include <stdlib.h>
 
 static uint16_t number(unsigned index)
@@ -17,13 +15,8 @@ bool page_timing_build(Shell *shell)
     shell_write_bytes(shell, "NUMBERS", numbers, sizeof numbers);
     g_autofree char *pages = g_strnfill(512 * TIMED_MISSES, '\1');
     shell_write(shell, "MISSES", pages);
-    return shell_run(
-               shell,
-               "cp \"$SRC\"/tests/programs/pages/* . && cl65 -O -t apple2 -C apple2-system.cfg "
-               "-I \"$SHARE/include\" -Wl -D,__EXEHDR__=0 -o TIMING.SYSTEM timing.c timing_glue.s "
-               "\"$SHARE/lib/cc65.lib\" \"$SHARE/lib/core.lib\" \"$SHARE/lib/cc65.lib\" && "
-               "ovl65 disk create timing.po --disk-size 140K --raw %s TIMING.SYSTEM NUMBERS MISSES",
-               have_real_firmware() ? "--boot" : "") == 0;
+    return shell_run(shell, "ovl65 link -O -o TIMING \"$SRC\"/tests/programs/pages/timing*.[cs] "
+                            "--disk timing.po --disk-size 140K --add NUMBERS --add MISSES") == 0;
 }
 
 char *page_timing_sum(void)

@@ -6,16 +6,21 @@
 #include "generators/page_script.h"
 #include "support/run_program.h"
 
+// A shell with a copy of tests/programs/pages.
+static inline Shell *pages_shell(void)
+{
+    Shell *shell = shell_new();
+    assert_runs(shell, "cp \"$SRC\"/tests/programs/pages/* .");
+    return shell;
+}
+
 // A shell with the console on work.po, whose volume is /WORK.
 static inline Shell *console_shell(const char *disk_size)
 {
-    Shell *shell = shell_new();
+    Shell *shell = pages_shell();
     assert_runs(shell,
-                "cp \"$SRC\"/tests/programs/pages/* . && cl65 -O -t apple2 -C apple2-system.cfg "
-                "-I \"$SHARE/include\" -Wl -D,__EXEHDR__=0 -o CALL.SYSTEM console.c home.s "
-                "\"$SHARE/lib/cc65.lib\" \"$SHARE/lib/core.lib\" \"$SHARE/lib/cc65.lib\" && "
-                "ovl65 disk create work.po --volume WORK --disk-size %s %s CALL.SYSTEM",
-                disk_size, have_real_firmware() ? "--boot" : "");
+                "ovl65 link -O -o CALL console.c --disk work.po --volume WORK --disk-size %s",
+                disk_size);
     return shell;
 }
 
