@@ -35,6 +35,8 @@ static void on_execute(void *context, Machine *machine)
     session_on_execute(session);
     if (session->started && !was_started && watcher->start)
         watcher->start(watcher->context, machine);
+    if (session->tracker && session->tracker->started && !session->flow)
+        session->flow = flow_attach(machine, session->tracker, session->recorder);
     if (session->ended)
         machine_stop(machine);
 }
@@ -131,6 +133,6 @@ bool builtin_run(Session *session, Diagnostics *diag)
     else
         run_until(&builtin, UINT64_MAX);
     collect(&builtin, session->result);
-    session_finish(session, machine, diag);
+    session_finish(session, diag);
     return true;
 }

@@ -64,14 +64,14 @@
 INLINE void jump_through(Core *c, uint16_t pointer)
 {
     int next = c->cmos ? pointer + 1 : (pointer & 0xFF00) | ((pointer + 1) & 0xFF);
-    c->pc = load_pair(c, pointer, (uint16_t)next);
+    transfer(c, TRANSFER_INDIRECT_JUMP, load_pair(c, pointer, (uint16_t)next));
 }
 
 INLINE void call(Core *c)
 {
     uint16_t target = absolute(c);
     push_word(c, (uint16_t)(c->pc - 1));
-    c->pc = target;
+    transfer(c, TRANSFER_CALL, target);
 }
 
 // False for BRK and for an opcode that the processor lacks.
@@ -179,12 +179,12 @@ INLINE bool run_documented(Core *c, uint8_t opcode)
     OP(0xD0, 2, branch(c, c->nonzero))
     OP(0xF0, 2, branch(c, !c->nonzero))
     CMOS_OP(0x80, 2, branch(c, true))
-    OP(0x4C, 3, c->pc = ABS)
+    OP(0x4C, 3, transfer(c, TRANSFER_JUMP, ABS))
     OP(0x6C, 5u + c->cmos, jump_through(c, ABS))
     CMOS_OP(0x7C, 6, jump_through(c, ABS_X(false)))
     OP(0x20, 6, call(c))
-    OP(0x60, 6, c->pc = (uint16_t)(pull_word(c) + 1))
-    OP(0x40, 6, set_flags(c, pull(c)); c->pc = pull_word(c))
+    OP(0x60, 6, transfer(c, TRANSFER_RETURN, (uint16_t)(pull_word(c) + 1)))
+    OP(0x40, 6, set_flags(c, pull(c)); transfer(c, TRANSFER_RETURN, pull_word(c)))
     default: return false;
     }
     // clang-format on

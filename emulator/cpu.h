@@ -41,6 +41,15 @@ typedef struct {
     uint8_t a, x, y, s, p;
 } Registers;
 
+// The instructions that can take control further than a branch.
+typedef enum {
+    TRANSFER_CALL,
+    TRANSFER_JUMP,
+    TRANSFER_INDIRECT_JUMP,
+    TRANSFER_RETURN, // RTS or RTI
+    TRANSFER_INTERRUPT,
+} Transfer;
+
 // Memory is reached through the page tables. An access whose bit is set in `traps` goes to a
 // callback instead. Fetches of opcodes and operands are not reads.
 typedef struct {
@@ -57,6 +66,10 @@ typedef struct {
     uint8_t (*read)(void *context, uint16_t address);
     void (*write)(void *context, uint16_t address, uint8_t value);
     void (*interrupt)(void *context); // before an interrupt is taken; may be NULL
+    // After each transfer, if set. It is too frequent to bring `registers` up to date for.
+    void (*transfer)(void *context, Transfer kind, uint16_t from, uint16_t to, uint8_t stack,
+                     uint64_t cycles);
+    void *transfer_context;
 } Cpu;
 
 typedef enum {

@@ -226,6 +226,13 @@ INLINE void branch(Core *c, bool taken)
     }
 }
 
+INLINE void transfer(Core *c, Transfer kind, uint16_t target)
+{
+    c->pc = target;
+    if (c->cpu->transfer)
+        c->cpu->transfer(c->cpu->transfer_context, kind, c->instruction, target, c->s, c->cycles);
+}
+
 INLINE void enter_interrupt(Core *c, uint8_t flags)
 {
     enum {
@@ -237,5 +244,5 @@ INLINE void enter_interrupt(Core *c, uint8_t flags)
     set_flag(c, FLAG_I, true);
     if (c->cmos)
         set_flag(c, FLAG_D, false);
-    c->pc = load_pair(c, IRQ_VECTOR, IRQ_VECTOR + 1);
+    transfer(c, TRANSFER_INTERRUPT, load_pair(c, IRQ_VECTOR, IRQ_VECTOR + 1));
 }

@@ -1,5 +1,7 @@
 #include "emulator/probe.h"
 
+#include <string.h>
+
 uint8_t probe_byte(const Probe *probe, unsigned address)
 {
     uint8_t page = (uint8_t)(address >> 8);
@@ -9,6 +11,20 @@ uint8_t probe_byte(const Probe *probe, unsigned address)
 uint16_t probe_word(const Probe *probe, unsigned address)
 {
     return (uint16_t)(probe_byte(probe, address) | probe_byte(probe, address + 1) << 8);
+}
+
+void probe_read(const Probe *probe, unsigned address, unsigned size, uint8_t *bytes)
+{
+    for (unsigned done = 0, run = 0; done < size; done += run) {
+        uint16_t at = (uint16_t)(address + done);
+        run = PAGE_BYTES - at % PAGE_BYTES;
+        run = run < size - done ? run : size - done;
+        if (at >> 12 == 0xC)
+            memset(bytes + done, 0, run);
+        else
+            memcpy(bytes + done, probe->page(probe->context, (uint8_t)(at >> 8)) + at % PAGE_BYTES,
+                   run);
+    }
 }
 
 uint16_t probe_stack_word(const Probe *probe, unsigned depth)

@@ -21,6 +21,7 @@ enum {
 
 uint8_t probe_byte(const Probe *probe, unsigned address);
 uint16_t probe_word(const Probe *probe, unsigned address);
+void probe_read(const Probe *probe, unsigned address, unsigned size, uint8_t *bytes);
 // The word at `depth` bytes below the top of the hardware stack.
 uint16_t probe_stack_word(const Probe *probe, unsigned depth);
 bool probe_matches(const Probe *probe, unsigned address, const int *pattern, size_t length);

@@ -73,7 +73,6 @@ RunResult *run_program(const RunOptions *options, Diagnostics *diag)
     result->marks = g_array_new(false, false, sizeof(Mark));
     result->watched = g_array_new(false, false, sizeof(Registers));
     result->model = options->model;
-    result->extra_stats = json_object();
     if (!choose_firmware(options, &result->firmware, diag))
         return NULL;
     Session session;
@@ -91,7 +90,8 @@ void run_result_free(RunResult *result)
     g_string_free(result->transcript, true);
     g_array_unref(result->marks);
     g_array_unref(result->watched);
-    json_decref(result->extra_stats);
+    json_decref(result->overlays);
+    g_clear_pointer(&result->profile, profile_free);
     g_free(result);
 }
 

@@ -1,6 +1,7 @@
 // Runs the system program on a disk, on any of the three machines.
 #pragma once
 
+#include "debug/layout.h"
 #include "disk/firmware.h"
 #include "emulator/drives.h"
 #include "emulator/machine.h"
@@ -44,12 +45,10 @@ typedef struct {
 
 typedef struct RunResult RunResult;
 
-// For what knows more about the program than the emulator does. Each callback may be NULL.
+// For a test that looks into the machine.
 typedef struct {
     // The built-in machine is about to run the program's first instruction: add observers.
     void (*start)(void *context, Machine *machine);
-    // The run is over, and a failure has been reported: add notes. `machine` is NULL on MAME.
-    void (*finish)(void *context, Machine *machine, RunResult *result, Diagnostics *diag);
     void *context;
 } RunWatcher;
 
@@ -82,6 +81,10 @@ typedef struct {
     const uint16_t *watches; // addresses at which to log the registers
     size_t watch_count;
     RunWatcher watcher;
+
+    const Layout *layout; // of the program, if it is one of ours; the next two need it
+    FILE *trace;          // gets a line for each load
+    bool profile;         // built-in
 } RunOptions;
 
 typedef enum {
@@ -109,9 +112,10 @@ struct RunResult {
     uint64_t mli_calls[256];
     uint64_t blocks_read, blocks_written, faults_struck;
     uint64_t ticks_raised, ticks_lost;
-    GArray *marks;       // Mark
-    GArray *watched;     // Registers
-    json_t *extra_stats; // an object, for a watcher to add to
+    GArray *marks;    // Mark
+    GArray *watched;  // Registers
+    json_t *overlays; // with a layout: see load_stats.h
+    Profile *profile; // if asked for
     Switches switches;
     uint8_t main[ADDRESS_SPACE]; // see Screen
     uint8_t aux[ADDRESS_SPACE];

@@ -1,5 +1,8 @@
 #include "emulator/session.h"
 
+#include "emulator/tracker/explain.h"
+#include "emulator/tracker/load_stats.h"
+
 #include <unistd.h>
 
 enum {
@@ -9,6 +12,7 @@ enum {
     MLI_ENTRY = 0xBF00,
     SYSTEM_DEATH = 0xBF0C,
     QUIT_CALL = 0x65,
+    READ_CALL = 0xCA,
     OPCODE_JMP = 0x4C,
     BOOT_CYCLES = 60 * CYCLES_PER_SECOND,
 };
@@ -20,15 +24,25 @@ void session_init(Session *session, const RunOptions *options, RunResult *result
         .result = result,
         .drives = {.count = options->disk_count, .fault = options->fault},
         .transcript = {.text = result->transcript, .stream = options->output},
+        .failure_notes = g_ptr_array_new_with_free_func(g_free),
     };
     for (unsigned i = 0; i < options->disk_count; i++)
         session->drives.disks[i] = options->disks[i];
     script_init(&session->script, options);
+    if (options->layout)
+        session->tracker = tracker_new(options->layout, &session->probe,
+                                       &result->mli_calls[READ_CALL], options->trace);
+    if (options->layout && options->profile)
+        session->recorder = recorder_new(options->layout);
 }
 
 void session_clear(Session *session)
 {
     script_clear(&session->script);
+    tracker_free(session->tracker);
+    recorder_free(session->recorder);
+    g_free(session->flow);
+    g_ptr_array_unref(session->failure_notes);
 }
 
 static bool is_attended(const Session *session)
@@ -63,8 +77,12 @@ void session_fail(Session *session, const char *format, ...)
         return;
     va_list args;
     va_start(args, format);
-    session->result->failure = g_strdup_vprintf(format, args);
+    GString *message = g_string_new(NULL);
+    g_string_vprintf(message, format, args);
     va_end(args);
+    if (session->tracker)
+        explain_failure(session->tracker, session->flow, message, session->failure_notes);
+    session->result->failure = g_string_free(message, false);
     session_end(session, RUN_FAILED);
 }
 
@@ -90,6 +108,8 @@ static void start(Session *session)
         watch_exit(session, options->exit_address);
     for (size_t i = 0; i < options->watch_count; i++)
         watch(session, ACCESS_EXECUTE, options->watches[i]);
+    if (session->tracker)
+        tracker_watch(session->tracker);
     script_advance(&session->script, session->result->transcript, &session->drives);
 }
 
@@ -124,6 +144,16 @@ static void after_output(Session *session, size_t length_before)
     script_advance(&session->script, session->result->transcript, &session->drives);
 }
 
+static void track(Session *session)
+{
+    // The trace and the transcript may be going to the same place.
+    if (session->options->trace && session->tracker->load.unit)
+        transcript_flush(&session->transcript);
+    g_autofree char *failure = tracker_on_execute(session->tracker);
+    if (failure)
+        session_fail(session, "%s", failure);
+}
+
 void session_on_execute(Session *session)
 {
     const Registers *registers = session->probe.registers;
@@ -142,6 +172,8 @@ void session_on_execute(Session *session)
         result->exit_status = registers->a;
     if (registers->pc == SYSTEM_DEATH)
         session_fail(session, "ProDOS halted with system failure $%02X", registers->a);
+    if (session->tracker)
+        track(session);
     size_t length = result->transcript->len;
     transcript_on_execute(&session->transcript, &session->probe);
     after_output(session, length);
@@ -236,7 +268,7 @@ static void note_screen(const RunResult *result, Diagnostics *diag)
             diag_note(diag, "on the screen: %s", g_strchug(*line));
 }
 
-void session_finish(Session *session, Machine *machine, Diagnostics *diag)
+void session_finish(Session *session, Diagnostics *diag)
 {
     RunResult *result = session->result;
     transcript_flush(&session->transcript);
@@ -258,12 +290,15 @@ void session_finish(Session *session, Machine *machine, Diagnostics *diag)
     }
     if (result->failure) {
         diag_error(diag, "%s", result->failure);
+        for (unsigned i = 0; i < session->failure_notes->len; i++)
+            diag_note(diag, "%s", (const char *)session->failure_notes->pdata[i]);
         if (!session->started)
             diag_note(diag, "the program had not started");
         if (!session->started && result->registers.cycles > CYCLES_PER_SECOND / 2)
             note_screen(result, diag);
     }
-    const RunWatcher *watcher = &session->options->watcher;
-    if (watcher->finish)
-        watcher->finish(watcher->context, machine, result, diag);
+    if (session->tracker)
+        result->overlays = load_stats(session->tracker, session->flow);
+    if (session->recorder)
+        result->profile = recorder_take_profile(session->recorder);
 }

@@ -4,6 +4,7 @@
 
 #include "emulator/keyboard.h"
 #include "emulator/script.h"
+#include "emulator/tracker/flow.h"
 #include "emulator/transcript.h"
 
 typedef struct {
@@ -14,6 +15,10 @@ typedef struct {
     Transcript transcript;
     Keyboard keyboard;
     Script script;
+    Tracker *tracker; // with a layout
+    Recorder *recorder;
+    Flow *flow; // the built-in machine adds this
+    GPtrArray *failure_notes;
     uint16_t exit_address;
     bool system_loaded; // ProDOS has made its first MLI call
     bool started;
@@ -36,4 +41,4 @@ void session_fail(Session *session, const char *format, ...) G_GNUC_PRINTF(2, 3)
 uint64_t session_cycle_limit(const Session *session);
 void session_time_out(Session *session);
 // Completes the result, whose memory the machine has filled in, and reports a failure.
-void session_finish(Session *session, Machine *machine, Diagnostics *diag);
+void session_finish(Session *session, Diagnostics *diag);

@@ -95,6 +95,7 @@ json_t *run_stats(const RunOptions *options, const RunResult *result)
     json_object_set_new(stats, "ticks_lost", count(result->ticks_lost));
     json_object_set_new(stats, "marks", marks(result->marks));
     json_object_set_new(stats, "watched", watched(result->watched));
-    json_object_update(stats, result->extra_stats);
+    if (result->overlays)
+        json_object_set(stats, "overlays", result->overlays);
     return stats;
 }

@@ -243,6 +243,6 @@ bool mame_run(Session *session, Diagnostics *diag)
         return false;
     }
     bool saved = mame_wait(&process, diag);
-    session_finish(session, NULL, diag);
+    session_finish(session, diag);
     return saved;
 }

@@ -173,7 +173,11 @@ void run_arguments_init(RunArguments *arguments, GOptionContext *options)
                "read|write|any:N[+][:ERROR]"),
         PARSED("tick", parse_cycles, "Fit a card that interrupts this often", "CYCLES"),
 
-        STORED("stats", FILENAME, stats, "Write cycles, calls and marks as JSON", "FILE"),
+        STORED("layout", FILENAME, layout, "The program on the image, as given to -o", "DIR/NAME"),
+        STORED("no-layout", NONE, no_layout, "Do not check or name the program's units", NULL),
+        STORED("trace", NONE, trace, "Log each load and its cause on standard error", NULL),
+        STORED("profile", FILENAME, profile, "Add this run to a profile, for the linker", "FILE"),
+        STORED("stats", FILENAME, stats, "Write cycles, loads, calls and marks as JSON", "FILE"),
         PARSED("watch", parse_address, "Log each arrival here in the statistics", "ADDRESS"),
         STORED("screenshot", FILENAME, screenshot, "Write the last screen as a PNG", "FILE"),
         STORED("screen-text", FILENAME, screen_text, "Write the last screen as text", "FILE"),
@@ -202,6 +206,10 @@ const char *run_arguments_conflict(const RunArguments *arguments, bool operand_i
         return "--floppy and --window need --emulator mame";
     if (mame && (run->fault.number || run->tick_period || arguments->write_protect || run->speed))
         return "--fault, --tick, --write-protect and --speed need the built-in emulator";
+    if (mame && arguments->profile)
+        return "--profile needs the built-in emulator";
+    if (arguments->no_layout && (arguments->layout || arguments->trace || arguments->profile))
+        return "--no-layout rules out --layout, --trace and --profile";
     if (run->model == MODEL_II_PLUS && (run->aux_banks || arguments->dump_aux))
         return "--ramworks and --dump-aux need --machine iie";
     return NULL;
@@ -217,6 +225,8 @@ void run_arguments_clear(RunArguments *arguments)
     g_strfreev(arguments->reject);
     g_free(arguments->input);
     g_free(arguments->save);
+    g_free(arguments->layout);
+    g_free(arguments->profile);
     g_free(arguments->stats);
     g_free(arguments->dump);
     g_free(arguments->dump_aux);

@@ -17,6 +17,10 @@ typedef struct {
     GStrv expect;
     GStrv reject;
     gboolean ignore_status;
+    char *layout;
+    gboolean no_layout;
+    gboolean trace;
+    char *profile;
     char *stats;
     char *dump;
     char *dump_aux;

@@ -83,7 +83,6 @@ typedef enum {
     POINT_ENTRY,
     POINT_SLOTS,
     POINT_MISS,
-    POINT_REQUIRE,
     POINT_LOADING, // X is the unit
     POINT_LOADED,
     POINT_FETCH,        // compiled BASIC's `lda (PC),y`

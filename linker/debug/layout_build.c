@@ -2,8 +2,6 @@
 #include "debug/layout.h"
 #include "debug/linked_bytes.h"
 
-#include <string.h>
-
 enum {
     LINE_TYPE_MASK = 0xFF // the rest is the depth of macros
 };
@@ -33,6 +31,14 @@ static int compare_pieces(gconstpointer a, gconstpointer b, gpointer builder)
                                      : (int)first.address - (int)second.address;
 }
 
+// The page cache is not the loader, and the auxiliary store serves them both.
+static bool is_loader(const Module *module)
+{
+    return module->origin == ORIGIN_RUNTIME &&
+           g_regex_match_simple("core\\.lib\\((?!page_|store)", module->object->name, G_REGEX_RAW,
+                                0);
+}
+
 static void add_piece(Builder *builder, uint32_t index)
 {
     Layout *layout = builder->layout;
@@ -43,22 +49,21 @@ static void add_piece(Builder *builder, uint32_t index)
     bool routine = piece->kind != PIECE_DATA;
     const uint8_t *bytes = linked_bytes(builder->linked, start, piece->size);
     g_autofree char *short_module = g_path_get_basename(module);
-    layout_add_piece(
-        layout,
-        (LayoutPiece){
-            .name = layout_keep(layout, piece->name),
-            .module = layout_keep(layout, short_module),
-            .segment = layout_keep(layout, piece->segment),
-            .reason = layout_keep(layout, routine && reason ? reason : ""),
-            .kind = piece->kind,
-            .unit = start.unit,
-            .address = start.address,
-            .size = piece->size,
-            .checksum =
-                routine && bytes && !piece->written ? layout_checksum(bytes, piece->size) : 0,
-            .movable = piece_is_movable(piece),
-            .loader = piece->module->origin == ORIGIN_RUNTIME && strstr(module, "(loader"),
-        });
+    layout_add_piece(layout, (LayoutPiece){
+                                 .name = layout_keep(layout, piece->name),
+                                 .module = layout_keep(layout, short_module),
+                                 .segment = layout_keep(layout, piece->segment),
+                                 .reason = layout_keep(layout, routine && reason ? reason : ""),
+                                 .kind = piece->kind,
+                                 .unit = start.unit,
+                                 .address = start.address,
+                                 .size = piece->size,
+                                 .checksum = routine && bytes && !piece->written
+                                                 ? layout_checksum(bytes, piece->size)
+                                                 : 0,
+                                 .movable = piece_is_movable(piece),
+                                 .loader = is_loader(piece->module),
+                             });
     builder->numbers[index] = layout->pieces->len;
 }
 
@@ -239,10 +244,9 @@ static void add_spaces(Builder *builder)
 static void add_points(Builder *builder)
 {
     static const char *const symbols[POINT_COUNT] = {
-        [POINT_SLOTS] = SYMBOL_SLOTS,        [POINT_MISS] = SYMBOL_MISS,
-        [POINT_REQUIRE] = SYMBOL_REQUIRE,    [POINT_LOADING] = "ovl_loading",
-        [POINT_LOADED] = "ovl_loaded",       [POINT_FETCH] = "basic_fetch",
-        [POINT_CURRENT_UNIT] = "basic_unit",
+        [POINT_SLOTS] = SYMBOL_SLOTS,    [POINT_MISS] = SYMBOL_MISS,
+        [POINT_LOADING] = "ovl_loading", [POINT_LOADED] = "ovl_loaded",
+        [POINT_FETCH] = "basic_fetch",   [POINT_CURRENT_UNIT] = "basic_unit",
     };
     unsigned *points = builder->layout->points;
     points[POINT_ENTRY] = builder->linked->entry;

@@ -1,0 +1,130 @@
+#include "emulator/tracker/explain.h"
+
+#include <string.h>
+
+enum {
+    OPCODE_JSR = 0x20
+};
+
+typedef struct {
+    const Tracker *tracker;
+    GPtrArray *notes;
+    char *last; // the last link of the chain, which recursion repeats
+    unsigned repeats;
+} Chain;
+
+static void end_repeats(Chain *chain)
+{
+    if (chain->last)
+        g_ptr_array_add(chain->notes,
+                        chain->repeats > 1
+                            ? g_strdup_printf("%s, %u times", chain->last, chain->repeats)
+                            : g_strdup(chain->last));
+    g_clear_pointer(&chain->last, g_free);
+    chain->repeats = 0;
+}
+
+static void add_link(Chain *chain, const char *verb, UnitAddress place)
+{
+    g_autofree char *routine = tracker_describe(chain->tracker, place);
+    bool out = !chain->tracker->units[place.unit].resident;
+    char *link = g_strdup_printf("%s %s%s", verb, routine, out ? ", now evicted" : "");
+    if (g_strcmp0(link, chain->last) != 0)
+        end_repeats(chain);
+    g_free(chain->last);
+    chain->last = link;
+    chain->repeats++;
+}
+
+// A thunk's own call says nothing new, and a call stub stands for the place that jumped to it.
+static void add_recorded_calls(Chain *chain, const Flow *flow)
+{
+    const Tracker *tracker = chain->tracker;
+    unsigned top = tracker->probe->registers->s + 1u;
+    for (unsigned at = top; at + 1 < PAGE_BYTES; at++) {
+        Frame frame = flow->frames[at];
+        if (!frame.ours || !frame.pushed ||
+            frame.pushed != probe_stack_word(tracker->probe, at - top) ||
+            layout_thunk_at(tracker->layout, frame.address))
+            continue;
+        const LayoutSlot *slot = layout_slot_at(tracker->layout, frame.address);
+        add_link(chain, frame.pushed == frame.address ? "interrupted" : "called from",
+                 slot && slot->kind == SLOT_CALL ? slot->place
+                                                 : (UnitAddress){frame.unit, frame.address});
+    }
+}
+
+static void add_guessed_calls(Chain *chain)
+{
+    const Tracker *tracker = chain->tracker;
+    unsigned size = PAGE_BYTES - 1u - tracker->probe->registers->s;
+    for (unsigned depth = 0; depth + 2 <= size;) {
+        unsigned next = depth;
+        UnitAddress call = tracker_caller(tracker, &next);
+        const LayoutPiece *piece = layout_piece_at(tracker->layout, call);
+        bool through_stub =
+            tracker->owner_at[(uint16_t)(probe_stack_word(tracker->probe, depth))] == OWNER_STUBS;
+        bool likely = piece && piece->kind == PIECE_CODE &&
+                      (through_stub || probe_byte(tracker->probe, call.address) == OPCODE_JSR);
+        if (likely)
+            add_link(chain, "probably called from", call);
+        depth = likely ? next : depth + 1;
+    }
+}
+
+// The program's code in the language card counts only while the processor sees it there.
+static bool is_ours(const Tracker *tracker, UnitAddress place, GPtrArray *notes)
+{
+    const LayoutPiece *piece = layout_piece_at(tracker->layout, place);
+    if (!piece || !tracker->units[place.unit].resident || tracker_is_intact(tracker, piece))
+        return piece || tracker->owner_at[place.address] == OWNER_STUBS;
+    if (place.address >= CARD_START)
+        return false;
+    g_ptr_array_add(notes,
+                    g_strdup_printf("something has written over the code of '%s'", piece->name));
+    return true;
+}
+
+static void note_units(const Tracker *tracker, unsigned missing, GPtrArray *notes)
+{
+    unsigned usurper = tracker->units[missing].evicted_by;
+    unsigned other = usurper ? usurper : tracker->load.unit;
+    if (!other)
+        return;
+    g_autofree char *title = layout_unit_title(tracker->layout, other);
+    g_ptr_array_add(notes, g_strdup_printf("unit %u (%s) %s", other, title,
+                                           usurper ? "has taken its place" : "was being loaded"));
+}
+
+void explain_failure(const Tracker *tracker, const Flow *flow, GString *message, GPtrArray *notes)
+{
+    if (!tracker->started || (flow && flow->replaced))
+        return;
+    uint16_t pc = tracker->probe->registers->pc;
+    unsigned missing = flow ? flow->missing_unit : 0;
+    bool in_basic = tracker->statement.address != 0;
+    UnitAddress place = {missing && !in_basic ? missing : tracker->unit_at[pc], pc};
+    bool ours = is_ours(tracker, place, notes);
+    note_units(tracker, missing, notes);
+
+    Chain chain = {.tracker = tracker, .notes = notes};
+    bool ends_with_address = g_regex_match_simple("\\$[0-9A-F]{4}$", message->str, G_REGEX_RAW, 0);
+    if (ends_with_address && (ours || in_basic)) {
+        UnitAddress named = in_basic ? tracker->statement : place;
+        g_autofree char *routine =
+            missing ? layout_describe(tracker->layout, named) : tracker_describe(tracker, named);
+        if (routine)
+            g_string_append_printf(message, ", in %s", routine);
+    }
+    if (ours && (in_basic || !ends_with_address))
+        add_link(&chain, "the processor was in", place);
+    if (flow)
+        add_recorded_calls(&chain, flow);
+    else
+        add_guessed_calls(&chain);
+    if (in_basic && !ends_with_address)
+        add_link(&chain, "running", tracker->statement);
+    for (unsigned i = flow ? flow->gosub_count : 0; i-- > 0;)
+        add_link(&chain, "after a GOSUB in", flow->gosubs[i].place);
+    end_repeats(&chain);
+}

@@ -1,0 +1,175 @@
+#include "emulator/tracker/flow.h"
+
+#include "generated/bytecode_format.h"
+
+// The language card, auxiliary memory and the ROM have addresses in common with the program.
+static inline uint32_t owner_of(const Flow *flow, uint16_t address)
+{
+    const Machine *machine = flow->machine;
+    return machine->cpu.read_pages[address >> 8] == machine->memory.main + (address & 0xFF00)
+               ? flow->tracker->owner_at[address]
+               : OWNER_NONE;
+}
+
+// A fault counts only if the code that made it is still the program's: exec() leaves no sign.
+static bool is_replaced(Flow *flow, uint32_t source, bool expected)
+{
+    const LayoutPiece *piece = tracker_piece(flow->tracker, source);
+    flow->replaced |=
+        piece ? !tracker_is_intact(flow->tracker, piece) : source != OWNER_STUBS && !expected;
+    return flow->replaced;
+}
+
+static unsigned stub_unit(const Flow *flow, uint16_t address)
+{
+    const LayoutSlot *slot = layout_slot_at(flow->tracker->layout, address);
+    return slot && slot->kind != SLOT_CALL ? slot->place.unit : 0;
+}
+
+// Code that patches its own jumps is exempt: it may be going back to its caller.
+static bool skips_stub(const Flow *flow, Transfer kind, uint32_t source, unsigned unit)
+{
+    const LayoutPiece *piece = tracker_piece(flow->tracker, source);
+    return (kind == TRANSFER_CALL || kind == TRANSFER_JUMP) && piece && piece->checksum &&
+           piece->unit != unit;
+}
+
+// `meant` is the unit that a return belongs to, or 0.
+static void check_arrival(Flow *flow, Transfer kind, uint16_t from, uint16_t to, unsigned meant)
+{
+    const Tracker *tracker = flow->tracker;
+    uint32_t source = owner_of(flow, from);
+    if (!meant && source == OWNER_STUBS)
+        meant = stub_unit(flow, from);
+    unsigned unit = meant ? meant : tracker->unit_at[to];
+    bool present = unit && tracker->units[unit].resident;
+    if ((present && (meant || !skips_stub(flow, kind, source, unit))) ||
+        is_replaced(flow, source, meant))
+        return;
+    g_autofree char *origin =
+        tracker_describe(tracker, (UnitAddress){tracker->unit_at[from], from});
+    flow->missing_unit = present ? 0 : unit;
+    if (present)
+        machine_fail(flow->machine, "%s jumped past the stubs to $%04X", origin, to);
+    else if (unit)
+        machine_fail(flow->machine, "a %s fetched code from evicted unit %u at $%04X",
+                     kind == TRANSFER_RETURN ? "return" : "jump", unit, to);
+    else
+        machine_fail(flow->machine, "%s jumped to where no unit is loaded, at $%04X", origin, to);
+}
+
+// Returns the unit that a return belongs to, or 0.
+static inline unsigned follow_stack(Flow *flow, Transfer kind, uint16_t from, uint16_t to,
+                                    uint8_t stack, bool ours)
+{
+    uint8_t unit = ours ? flow->tracker->unit_at[from] : 0;
+    if (kind == TRANSFER_CALL) {
+        flow->frames[(uint8_t)(stack + 1)] = (Frame){(uint16_t)(from + 2), from, unit, ours};
+    } else if (kind == TRANSFER_INTERRUPT) {
+        flow->frames[(uint8_t)(stack + 2)] = (Frame){from, from, unit, ours};
+    } else if (kind == TRANSFER_RETURN) {
+        Frame *frame = &flow->frames[(uint8_t)(stack - 1)];
+        bool matches = frame->pushed + (frame->pushed != frame->address) == to;
+        frame->pushed = 0;
+        return matches ? frame->unit : 0;
+    }
+    return 0;
+}
+
+static void on_transfer(void *context, Transfer kind, uint16_t from, uint16_t to, uint8_t stack,
+                        uint64_t cycles)
+{
+    Flow *flow = context;
+    Tracker *tracker = flow->tracker;
+    uint32_t source = owner_of(flow, from);
+    uint32_t target = owner_of(flow, to);
+    *(tracker->load.unit ? &flow->while_loading : &tracker->owners[source].cycles) +=
+        cycles - flow->counted;
+    flow->counted = cycles;
+    unsigned meant = follow_stack(flow, kind, from, to, stack, source != OWNER_NONE);
+    if (target == OWNER_NONE || (target == source && !meant))
+        return;
+    if (meant || target == OWNER_AREA || tracker->unit_at[to])
+        check_arrival(flow, kind, from, to, meant);
+    bool called = kind != TRANSFER_RETURN;
+    tracker->owners[target].calls += called;
+    if (flow->recorder && !tracker->load.unit && target >= OWNER_PIECES)
+        recorder_enter(flow->recorder, target - OWNER_PIECES, called);
+}
+
+static void follow_gosubs(Flow *flow, UnitAddress place)
+{
+    uint8_t stack = flow->machine->cpu.registers.s;
+    while (flow->gosub_count && flow->gosubs[flow->gosub_count - 1].stack <= stack)
+        flow->gosub_count--;
+    unsigned op = machine_peek(flow->machine, (uint16_t)place.address) / 2u;
+    if (op == OP_GOSUB || op == OP_GOSUB_FAR || op == OP_ON_GOSUB)
+        flow->gosubs[flow->gosub_count++] = (Gosub){place, stack};
+}
+
+// Compiled BASIC is about to read its next operation with `lda (PC),y`.
+static void on_fetch(void *context, Machine *machine)
+{
+    Flow *flow = context;
+    Tracker *tracker = flow->tracker;
+    const Registers *registers = &machine->cpu.registers;
+    if (flow->replaced || owner_of(flow, registers->pc) < OWNER_PIECES)
+        return;
+    uint16_t pointer = machine_peek(machine, (uint16_t)(registers->pc + 1));
+    uint16_t address = (uint16_t)(machine_peek_word(machine, pointer) + registers->y);
+    bool in_area = tracker->unit_at[address] || tracker->owner_at[address] == OWNER_AREA;
+    unsigned unit =
+        in_area ? machine_peek(machine, (uint16_t)tracker->layout->points[POINT_CURRENT_UNIT]) : 0;
+    bool present =
+        !in_area || (unit && unit == tracker->unit_at[address] && tracker->units[unit].resident);
+    if (!present && is_replaced(flow, owner_of(flow, registers->pc), true))
+        return;
+    const LayoutPiece *piece = tracker_piece(tracker, tracker->owner_at[address]);
+    if (present && (!piece || piece->kind != PIECE_INTERPRETED))
+        return;
+    tracker->statement = (UnitAddress){unit < tracker->layout->units->len ? unit : 0, address};
+    if (present) {
+        follow_gosubs(flow, tracker->statement);
+        return;
+    }
+    flow->missing_unit = tracker->statement.unit;
+    machine_fail(machine, "compiled BASIC fetched code from evicted unit %u at $%04X", unit,
+                 address);
+}
+
+// Watching reads, rather than fetches, takes in DATA statements.
+static uint8_t on_read(void *context, G_GNUC_UNUSED Machine *machine, uint16_t address,
+                       uint8_t value)
+{
+    Flow *flow = context;
+    uint32_t owner = owner_of(flow, address);
+    const LayoutPiece *piece = tracker_piece(flow->tracker, owner);
+    if (piece && piece->kind == PIECE_INTERPRETED && !flow->tracker->load.unit)
+        recorder_enter(flow->recorder, owner - OWNER_PIECES, false);
+    return value;
+}
+
+Flow *flow_attach(Machine *machine, Tracker *tracker, Recorder *recorder)
+{
+    const Layout *layout = tracker->layout;
+    Flow *flow = g_new0(Flow, 1);
+    flow->tracker = tracker;
+    flow->machine = machine;
+    flow->recorder = recorder;
+    flow->counted = machine->cpu.registers.cycles;
+    machine->cpu.transfer = on_transfer;
+    machine->cpu.transfer_context = flow;
+    unsigned fetch = layout->points[POINT_FETCH];
+    if (!fetch)
+        return flow;
+    unsigned observer =
+        machine_observe(machine, (Observer){.execute = on_fetch, .read = on_read, .context = flow});
+    machine_watch(machine, observer, ACCESS_EXECUTE, fetch, fetch);
+    for (unsigned i = 0; recorder && i < layout->pieces->len; i++) {
+        const LayoutPiece *piece = layout_piece(layout, i);
+        if (piece->kind == PIECE_INTERPRETED)
+            machine_watch(machine, observer, ACCESS_READ, piece->address,
+                          piece->address + piece->size - 1);
+    }
+    return flow;
+}

@@ -1,0 +1,259 @@
+#include "emulator/tracker/tracker.h"
+
+#include <string.h>
+
+enum {
+    JSR_SIZE = 3
+};
+
+Tracker *tracker_new(const Layout *layout, const Probe *probe, const uint64_t *disk_reads,
+                     FILE *trace)
+{
+    Tracker *tracker = g_new0(Tracker, 1);
+    tracker->layout = layout;
+    tracker->probe = probe;
+    tracker->disk_reads = disk_reads;
+    tracker->trace = trace;
+    tracker->evictions = g_malloc0_n(layout->units->len, sizeof *tracker->evictions);
+    tracker->owners = g_new0(OwnerRecord, OWNER_PIECES + layout->pieces->len);
+    tracker->load.evicted = g_string_new(NULL);
+    return tracker;
+}
+
+void tracker_free(Tracker *tracker)
+{
+    if (!tracker)
+        return;
+    g_string_free(tracker->load.evicted, true);
+    g_free(tracker->evictions);
+    g_free(tracker->owners);
+    g_free(tracker);
+}
+
+void tracker_watch(const Tracker *tracker)
+{
+    static const Point watched[] = {POINT_ENTRY, POINT_MISS, POINT_LOADING, POINT_LOADED};
+    const Probe *probe = tracker->probe;
+    for (unsigned i = 0; i < G_N_ELEMENTS(watched); i++)
+        if (tracker->layout->points[watched[i]])
+            probe->watch(probe->context, ACCESS_EXECUTE,
+                         (uint16_t)tracker->layout->points[watched[i]]);
+}
+
+bool tracker_is_intact(const Tracker *tracker, const LayoutPiece *piece)
+{
+    if (!piece->checksum)
+        return true;
+    g_autofree uint8_t *bytes = g_malloc(piece->size);
+    probe_read(tracker->probe, piece->address, piece->size, bytes);
+    return layout_checksum(bytes, piece->size) == piece->checksum;
+}
+
+static const LayoutPiece *damaged_piece(const Tracker *tracker, unsigned number)
+{
+    const LayoutUnit *unit = layout_unit(tracker->layout, number);
+    for (unsigned i = 0; i < unit->piece_count; i++)
+        if (!tracker_is_intact(tracker, layout_piece(tracker->layout, unit->first_piece + i)))
+            return layout_piece(tracker->layout, unit->first_piece + i);
+    return NULL;
+}
+
+static void give_range(Tracker *tracker, Range range, uint32_t owner)
+{
+    for (unsigned address = range.start; address < range.end; address++)
+        tracker->owner_at[address] = owner;
+}
+
+// Code goes last, since start-up code may lie where data will be.
+static void give_pieces(Tracker *tracker, unsigned number)
+{
+    const LayoutUnit *unit = layout_unit(tracker->layout, number);
+    Range range = layout_unit_range(tracker->layout, number);
+    memset(tracker->unit_at + range.start, (int)number, unit->size);
+    give_range(tracker, range, OWNER_AREA);
+    for (unsigned code = 0; code <= 1; code++) {
+        for (unsigned i = unit->first_piece; i < unit->first_piece + unit->piece_count; i++) {
+            const LayoutPiece *piece = layout_piece(tracker->layout, i);
+            if ((piece->kind != PIECE_DATA) == code)
+                give_range(tracker, (Range){piece->address, piece->address + piece->size},
+                           OWNER_PIECES + i);
+        }
+    }
+}
+
+// The launcher may pass the same address. A program that is started again may or may not have
+// been read afresh, so it keeps the units that are still whole.
+static void on_entry(Tracker *tracker)
+{
+    const Layout *layout = tracker->layout;
+    const LayoutPiece *first =
+        layout_piece_at(layout, (UnitAddress){0, layout->points[POINT_ENTRY]});
+    if (first && !tracker_is_intact(tracker, first))
+        return;
+    tracker->started = true;
+    tracker->load.unit = 0;
+    memset(tracker->unit_at, 0, sizeof tracker->unit_at);
+    for (unsigned i = 0; i < layout->groups->len; i++) {
+        Group group = g_array_index(layout->groups, Group, i);
+        give_range(tracker, (Range){group.address, group.address + group.size}, OWNER_AREA);
+    }
+    give_pieces(tracker, 0);
+    give_range(tracker, layout_stubs(layout), OWNER_STUBS);
+    tracker->units[0].resident = true;
+    for (unsigned number = 1; number < layout->units->len; number++) {
+        UnitRecord *unit = &tracker->units[number];
+        unit->resident = unit->resident && !damaged_piece(tracker, number);
+        if (unit->resident)
+            give_pieces(tracker, number);
+    }
+}
+
+static unsigned pull_call(const Tracker *tracker, unsigned *depth)
+{
+    *depth += 2;
+    return (uint16_t)(probe_stack_word(tracker->probe, *depth - 2) - (JSR_SIZE - 1));
+}
+
+UnitAddress tracker_caller(const Tracker *tracker, unsigned *depth)
+{
+    const Layout *layout = tracker->layout;
+    unsigned call = pull_call(tracker, depth);
+    const LayoutSlot *slot = layout_slot_at(layout, call);
+    if (slot)
+        return slot->kind == SLOT_CALL ? slot->place : (UnitAddress){0, call};
+    if (!layout_thunk_at(layout, call))
+        return (UnitAddress){tracker->unit_at[call], call};
+    slot = layout_slot_at(layout, probe_word(tracker->probe, call + JSR_SIZE + 1));
+    return (UnitAddress){slot ? slot->place.unit : 0, pull_call(tracker, depth)};
+}
+
+char *tracker_describe(const Tracker *tracker, UnitAddress place)
+{
+    char *text = layout_describe(tracker->layout, place);
+    if (!text)
+        text = g_strdup_printf("$%04X", place.address);
+    if (!place.unit)
+        return text;
+    g_autofree char *routine = text;
+    return g_strdup_printf("%s in unit %u", routine, place.unit);
+}
+
+static void on_miss(Tracker *tracker)
+{
+    Load *load = &tracker->load;
+    unsigned depth = 0;
+    load->slot = layout_slot_at(tracker->layout, pull_call(tracker, &depth));
+    if (load->slot && load->slot->kind == SLOT_RETURN)
+        load->caller = (UnitAddress){load->slot->place.unit, pull_call(tracker, &depth)};
+    else if (load->slot)
+        load->caller =
+            load->slot->kind == SLOT_ENTRY ? tracker_caller(tracker, &depth) : load->slot->place;
+}
+
+static void evict_overlapped(Tracker *tracker, unsigned number)
+{
+    const Layout *layout = tracker->layout;
+    Range range = layout_unit_range(layout, number);
+    tracker->units[number].resident = false;
+    g_string_truncate(tracker->load.evicted, 0);
+    for (unsigned victim = 1; victim < layout->units->len; victim++) {
+        UnitRecord *record = &tracker->units[victim];
+        if (!record->resident || !ranges_overlap(range, layout_unit_range(layout, victim)))
+            continue;
+        record->resident = false;
+        record->evicted_by = (uint8_t)number;
+        tracker->evictions[number][victim].count++;
+        if (tracker->trace)
+            g_string_append_printf(tracker->load.evicted, "%s %u",
+                                   tracker->load.evicted->len ? "," : "; evicts", victim);
+    }
+}
+
+static void on_loading(Tracker *tracker)
+{
+    Load *load = &tracker->load;
+    const Registers *registers = tracker->probe->registers;
+    if (registers->x == 0 || registers->x >= tracker->layout->units->len)
+        return;
+    load->unit = registers->x;
+    load->start_cycle = registers->cycles;
+    load->start_reads = *tracker->disk_reads;
+    if (!load->slot)
+        load->caller = tracker->statement.address ? tracker->statement
+                                                  : tracker_caller(tracker, &(unsigned){0});
+    evict_overlapped(tracker, load->unit);
+}
+
+static void trace_load(const Tracker *tracker, LoadSource source, uint64_t cycles)
+{
+    const Load *load = &tracker->load;
+    g_autofree char *title = layout_unit_title(tracker->layout, load->unit);
+    g_autofree char *caller = tracker_describe(tracker, load->caller);
+    g_autofree char *callee =
+        load->slot ? layout_describe(tracker->layout, load->slot->place) : NULL;
+    g_autofree char *cause = !load->slot ? g_strconcat("asked for by ", caller, NULL)
+                             : load->slot->kind == SLOT_ENTRY
+                                 ? g_strdup_printf("call of %s from %s", callee, caller)
+                                 : g_strconcat("return to ", caller, NULL);
+    fprintf(tracker->trace, "cycle %s: unit %u (%s), %s bytes from %s in %s cycles: %s%s\n",
+            grouped(load->start_cycle).text, load->unit, title,
+            grouped(layout_unit(tracker->layout, load->unit)->size).text,
+            source == SOURCE_DISK ? "disk" : "aux", grouped(cycles).text, cause,
+            load->evicted->str);
+}
+
+static void add_load(LoadCost *total, LoadCost cost)
+{
+    *total = (LoadCost){total->loads + 1, total->bytes + cost.bytes, total->cycles + cost.cycles};
+}
+
+static void account(Tracker *tracker)
+{
+    const Load *load = &tracker->load;
+    UnitRecord *unit = &tracker->units[load->unit];
+    LoadSource source = *tracker->disk_reads > load->start_reads ? SOURCE_DISK : SOURCE_AUX;
+    LoadCost cost = {1, layout_unit(tracker->layout, load->unit)->size,
+                     tracker->probe->registers->cycles - load->start_cycle};
+    bool again = unit->first.loads > 0;
+    add_load(again ? &unit->again : &unit->first, cost);
+    add_load(&unit->from[source], cost);
+    if (unit->evicted_by)
+        add_load(&tracker->evictions[unit->evicted_by][load->unit].reloads, cost);
+    if (again && load->slot) {
+        UnitAddress wanted = load->slot->kind == SLOT_ENTRY ? load->slot->place : load->caller;
+        add_load(&tracker->owners[tracker->owner_at[wanted.address]].reloads, cost);
+    }
+    if (tracker->trace)
+        trace_load(tracker, source, cost.cycles);
+}
+
+static char *on_loaded(Tracker *tracker)
+{
+    unsigned number = tracker->load.unit;
+    give_pieces(tracker, number);
+    account(tracker);
+    tracker->units[number].resident = true;
+    tracker->units[number].evicted_by = 0;
+    tracker->load.unit = 0;
+    tracker->load.slot = NULL;
+    const LayoutPiece *damaged = damaged_piece(tracker, number);
+    return damaged ? g_strdup_printf("unit %u was loaded with bytes of '%s' that differ from the "
+                                     "linked ones",
+                                     number, damaged->name)
+                   : NULL;
+}
+
+char *tracker_on_execute(Tracker *tracker)
+{
+    const unsigned *points = tracker->layout->points;
+    uint16_t pc = tracker->probe->registers->pc;
+    if (pc == points[POINT_ENTRY])
+        on_entry(tracker);
+    else if (tracker->started && pc == points[POINT_MISS])
+        on_miss(tracker);
+    else if (tracker->started && pc == points[POINT_LOADING])
+        on_loading(tracker);
+    else if (tracker->load.unit && pc == points[POINT_LOADED])
+        return on_loaded(tracker);
+    return NULL;
+}
