@@ -1,17 +1,17 @@
 // Runs the system program on a disk, on any of the three machines.
 #pragma once
 
-#include "debug/layout.h"
+#include "debug/statistics.h"
 #include "disk/firmware.h"
 #include "emulator/drives.h"
 #include "emulator/machine.h"
 #include "emulator/screen.h"
+#include "plan/profile.h"
 
 #include <jansson.h>
 #include <stdio.h>
 
 enum {
-    CYCLES_PER_SECOND = 1021800,
     MARK_ADDRESS = 0xC0C0, // a write here logs the value and the cycle count
     MAX_LOGGED_EVENTS = 1000000,
 };
@@ -82,9 +82,9 @@ typedef struct {
     size_t watch_count;
     RunWatcher watcher;
 
-    const Layout *layout; // of the program, if it is one of ours; the next two need it
-    FILE *trace;          // gets a line for each load
-    bool profile;         // built-in
+    const struct Layout *layout; // of the program, if it is one of ours; the next two need it
+    FILE *trace;                 // gets a line for each load
+    bool profile;                // built-in
 } RunOptions;
 
 typedef enum {

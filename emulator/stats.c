@@ -1,10 +1,6 @@
 // A run's figures as JSON.
 #include "emulator/run.h"
 
-enum {
-    STATS_VERSION = 1
-};
-
 static json_t *count(uint64_t number)
 {
     return json_integer((json_int_t)number);

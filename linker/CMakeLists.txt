@@ -14,3 +14,5 @@ file(GLOB cli CONFIGURE_DEPENDS cli/*.c)
 add_executable(ovl65 ${cli})
 target_link_libraries(ovl65 PRIVATE ovl65_host)
 set_source_files_properties(cli/main.c PROPERTIES COMPILE_DEFINITIONS OVL65_VERSION="${PROJECT_VERSION}")
+
+ovl65_share(report debug/report/*.css)

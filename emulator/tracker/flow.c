@@ -129,6 +129,7 @@ static void on_fetch(void *context, Machine *machine)
         return;
     tracker->statement = (UnitAddress){unit < tracker->layout->units->len ? unit : 0, address};
     if (present) {
+        tracker_claim_reload(tracker, address);
         follow_gosubs(flow, tracker->statement);
         return;
     }

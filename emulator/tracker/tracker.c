@@ -207,6 +207,13 @@ static void add_load(LoadCost *total, LoadCost cost)
     *total = (LoadCost){total->loads + 1, total->bytes + cost.bytes, total->cycles + cost.cycles};
 }
 
+void tracker_claim_reload(Tracker *tracker, unsigned address)
+{
+    if (tracker->unclaimed.loads)
+        add_load(&tracker->owners[tracker->owner_at[address]].reloads, tracker->unclaimed);
+    tracker->unclaimed.loads = 0;
+}
+
 static void account(Tracker *tracker)
 {
     const Load *load = &tracker->load;
@@ -219,10 +226,10 @@ static void account(Tracker *tracker)
     add_load(&unit->from[source], cost);
     if (unit->evicted_by)
         add_load(&tracker->evictions[unit->evicted_by][load->unit].reloads, cost);
-    if (again && load->slot) {
-        UnitAddress wanted = load->slot->kind == SLOT_ENTRY ? load->slot->place : load->caller;
-        add_load(&tracker->owners[tracker->owner_at[wanted.address]].reloads, cost);
-    }
+    tracker->unclaimed = again ? cost : (LoadCost){0};
+    if (load->slot)
+        tracker_claim_reload(tracker, load->slot->kind == SLOT_ENTRY ? load->slot->place.address
+                                                                     : load->caller.address);
     if (tracker->trace)
         trace_load(tracker, source, cost.cycles);
 }

@@ -69,6 +69,7 @@ typedef struct {
     Eviction (*evictions)[UNIT_NUMBERS]; // by the unit that came, then the one that went
     OwnerRecord *owners;
     Load load;
+    LoadCost unclaimed;    // the last reload, until it is known which routine wanted it
     UnitAddress statement; // the last that compiled BASIC fetched, if the machine follows that
 } Tracker;
 
@@ -79,6 +80,9 @@ void tracker_free(Tracker *tracker);
 void tracker_watch(const Tracker *tracker);
 // Returns a failure's message, or NULL.
 char *tracker_on_execute(Tracker *tracker);
+
+// Charges the last reload to whatever is at the address, unless that has been done.
+void tracker_claim_reload(Tracker *tracker, unsigned address);
 
 // Whether the processor sees the piece as it was linked. True of one that may change.
 bool tracker_is_intact(const Tracker *tracker, const LayoutPiece *piece);

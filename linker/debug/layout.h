@@ -96,7 +96,7 @@ typedef struct {
     uint32_t checksum;
 } LayoutFile;
 
-typedef struct {
+typedef struct Layout {
     const char *name;
     GArray *root_files; // LayoutFile
     GArray *spaces;     // LayoutSpace
