@@ -27,6 +27,11 @@ static void probe_watch(void *context, unsigned access, uint16_t address)
     machine_watch(builtin->machine, builtin->observer, access, address, address);
 }
 
+static bool probe_reads_aux(void *context)
+{
+    return ((const Builtin *)context)->machine->memory.switches.read_aux;
+}
+
 static void on_execute(void *context, Machine *machine)
 {
     Session *session = context;
@@ -120,7 +125,8 @@ bool builtin_run(Session *session, Diagnostics *diag)
     builtin.observer = machine_observe(
         machine,
         (Observer){.execute = on_execute, .read = on_read, .write = on_write, .context = session});
-    session_attach(session, (Probe){&machine->cpu.registers, probe_page, probe_watch, &builtin});
+    session_attach(session, (Probe){&machine->cpu.registers, probe_page, probe_watch,
+                                    probe_reads_aux, &builtin});
     block_card_attach(&builtin.card, machine, &session->drives);
     if (options->tick_period)
         ticker_attach(&builtin.ticker, machine, options->tick_period);

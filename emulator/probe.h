@@ -12,6 +12,8 @@ typedef struct {
     const uint8_t *(*page)(void *context, uint8_t page);
     // Asks to be told of one kind of access to an address.
     void (*watch)(void *context, unsigned access, uint16_t address);
+    // Whether $0200-$BFFF is read from auxiliary memory.
+    bool (*reads_aux)(void *context);
     void *context;
 } Probe;
 

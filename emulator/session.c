@@ -158,6 +158,9 @@ void session_on_execute(Session *session)
 {
     const Registers *registers = session->probe.registers;
     RunResult *result = session->result;
+    // Code in auxiliary memory, such as the store's, only shares its address with what we watch.
+    if (registers->pc < IO_PAGE && session->probe.reads_aux(session->probe.context))
+        return;
     // The kernel, too, starts at $2000, but before there is an MLI to call.
     if (registers->pc == SYSTEM_PROGRAM && session->system_loaded && !session->started)
         start(session);

@@ -96,11 +96,12 @@ end
 
 -- A tap on one address misses opcode fetches from the IIe's RAM, which MAME caches by range. So
 -- we use a breakpoint, whose condition rings a doorbell and then declines to stop.
+-- The "!" leaves side effects on, without which the soft switches neither answer nor switch.
 table.insert(taps, space:install_write_tap(DOORBELL, DOORBELL, "doorbell", on_doorbell))
 
 function requests.watch(access, address)
     if access == EXECUTE then
-        cpu.debug:bpset(address, string.format("(pb@0x%X = 1) == 2", DOORBELL), "")
+        cpu.debug:bpset(address, string.format("(pb!0x%X = 1) == 2", DOORBELL), "")
     elseif access == READ then
         table.insert(taps, space:install_read_tap(address, address, "read", on_read))
     else

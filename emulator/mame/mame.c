@@ -13,6 +13,7 @@ enum {
     DRIVER_TABLE = 0xBF10,
     LAST_DEVICE = 0xBF30,
     MLI_ACTIVE = 0xBF9B,
+    READS_AUX = 0xC013,
     VIDEO_SWITCHES = 0xC050,
     IRQ_VECTOR = 0xFFFE,
     REPORT_FIELDS = 10,
@@ -57,6 +58,19 @@ static void probe_watch(void *context, unsigned access, uint16_t address)
     if (!(bridge->watched[address] & access))
         request(bridge, "watch", access, address);
     bridge->watched[address] |= (uint8_t)access;
+}
+
+static bool read_switch(Bridge *bridge, unsigned address)
+{
+    uint8_t value = 0;
+    read_memory(bridge, address, 1, &value);
+    return value & 0x80;
+}
+
+static bool probe_reads_aux(void *context)
+{
+    Bridge *bridge = context;
+    return bridge->session->options->model == MODEL_IIE && read_switch(bridge, READS_AUX);
 }
 
 // What the built-in machine knows without looking: BRK, blocks, and the ]['s video mode.
@@ -168,13 +182,6 @@ static void serve_report(Bridge *bridge)
         request(bridge, "go", value, session_cycle_limit(bridge->session));
 }
 
-static bool read_switch(Bridge *bridge, unsigned address)
-{
-    uint8_t value = 0;
-    read_memory(bridge, address, 1, &value);
-    return value & 0x80;
-}
-
 static void read_bank(Bridge *bridge, uint8_t *bytes)
 {
     read_memory(bridge, 0, IO_PAGE, bytes);
@@ -227,7 +234,7 @@ bool mame_run(Session *session, Diagnostics *diag)
     bridge->session = session;
     bridge->process = &process;
     bridge->inserted = session->drives.disks[0].volume;
-    session->probe = (Probe){&bridge->registers, probe_page, probe_watch, bridge};
+    session->probe = (Probe){&bridge->registers, probe_page, probe_watch, probe_reads_aux, bridge};
     session->result->switches.text = true;
     while (!session->ended && !bridge->lost && !interrupt_came())
         serve_report(bridge);

@@ -122,14 +122,14 @@ const LayoutLine *layout_line_at(const LayoutPiece *piece, unsigned address)
     return NULL;
 }
 
-// A piece is named for its first symbol, but one that could not be cut has more.
+// A piece that could not be cut has several symbols. Of those at one place, the first is taken.
 static void append_name(GString *text, const LayoutPiece *piece, unsigned offset)
 {
     const char *name = piece->name;
     unsigned start = 0;
     for (unsigned i = 0; i < piece->symbols->len; i++) {
         const LayoutSymbol *symbol = &g_array_index(piece->symbols, LayoutSymbol, i);
-        if (symbol->offset > start && symbol->offset <= offset) {
+        if ((i == 0 || symbol->offset > start) && symbol->offset <= offset) {
             name = symbol->name + (symbol->name[0] == '_');
             start = symbol->offset;
         }

@@ -163,13 +163,15 @@ static int compare_lines(gconstpointer a, gconstpointer b)
     return (int)((const LayoutLine *)a)->offset - (int)((const LayoutLine *)b)->offset;
 }
 
-// Every byte gets a symbol, which reaches to the next.
+// Every byte gets a symbol, which reaches to the next. A piece takes its name from any symbol that
+// it has, so the bytes before the first are named for their segment.
 static void finish_piece(LayoutPiece *piece)
 {
     g_array_sort(piece->lines, compare_lines);
     g_array_sort(piece->symbols, compare_symbols);
+    LayoutSymbol first = {.name = piece->symbols->len ? piece->segment : piece->name};
     if (!piece->symbols->len || g_array_index(piece->symbols, LayoutSymbol, 0).offset)
-        g_array_prepend_val(piece->symbols, ((LayoutSymbol){.name = piece->name}));
+        g_array_prepend_val(piece->symbols, first);
     unsigned start = piece->size;
     unsigned end = piece->size;
     for (unsigned i = piece->symbols->len; i-- > 0;) {

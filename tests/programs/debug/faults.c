@@ -46,6 +46,7 @@ static void recurse(unsigned char depth)
 int main(void)
 {
     unsigned char round;
+    unsigned stub = (unsigned)first;
     choice = getchar();
     if (choice == 'r')
         recurse(5);
@@ -55,7 +56,7 @@ int main(void)
         first();
         // The stub is a jump to the routine now, so this blanks the routine itself.
         if (choice == 'w')
-            memset(*(void **)((unsigned)first + 1), 0, 4);
+            memset(*(void **)(stub + 1), 0, 4);
     }
     printf("total %u\n", total);
     return 0;
