@@ -3,19 +3,22 @@
 # the ovl65 on the PATH.
 set -euo pipefail
 top=$(cd "$(dirname "$0")/../.." && pwd)
-mkdir -p "$1"/{applesingle,csv,image,library,listing,object}
+mkdir -p "$1"/{applesingle,csv,image,library,listing,object,plan,profile}
 seeds=$(cd "$1" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 cat >calls.c <<'C'
+#include <ovl65.h>
 #include <stdio.h>
 static const char *const words[] = {"one", "two"};
 int total;
 static int twice(int n) { static int calls; return ++calls + 2 * n; }
 int apply(int (*f)(int), int n) { return n ? apply(f, n - 1) + f(n) : 0; }
+OVERLAY_BEGIN
 void show(int n) { switch (n) { case 0: puts(words[0]); break; default: puts(words[1]); } }
+OVERLAY_END
 int main(void) { total = apply(twice, 3); show(total); return 0; }
 C
 cat >parts.s <<'S'
@@ -40,8 +43,9 @@ start:  jmp _puts
         .align 2
 table:  .word tick - 1, .bankbyte(tick)
 S
-cl65 -t apple2 -O -c -o "$seeds/object/plain.o" calls.c
-cl65 -t apple2 -g -c -o "$seeds/object/debug.o" calls.c
+include=$(ovl65 --share-dir)/include
+cl65 -t apple2 -I "$include" -O -c -o "$seeds/object/plain.o" calls.c
+cl65 -t apple2 -I "$include" -g -c -o "$seeds/object/debug.o" calls.c
 ca65 -t apple2 -g -o "$seeds/object/parts.o" parts.s
 rm -f "$seeds"/library/{one,two}.lib
 ar65 a "$seeds/library/one.lib" "$seeds/object/parts.o"
@@ -74,3 +78,30 @@ printf 'A(1,2)\n1,-2.5,3e10\n"4",.5,1.7E+38\n' >"$seeds/csv/reals"
 printf 'N%%(2)\nCounts\n\n-32767\n0\n12\n' >"$seeds/csv/integers"
 printf 'B(1,0,1)\nleft;right\n1,5;2\n3;4,25\n' >"$seeds/csv/semicolons"
 printf 'T(0,1)\n1\t2\n' >"$seeds/csv/tabs"
+
+# These name the routines of planning.h.
+cat >"$seeds/plan/groups" <<'PLAN'
+ovl65 plan 1
+pin r1 # a comment
+group
+unit
+routine r2
+routine r3
+unit +$0100
+routine r4
+group declared
+unit +0
+routine r11
+PLAN
+cat >"$seeds/profile/run" <<'PROFILE'
+ovl65 profile 1
+routine r1 30
+routine r5 7
+routine r9 2
+routine r11 100
+routine gone 1
+steps 0 1 2 3 0 4 3 1
+near 0 1 5 3 20
+near 3 2 1
+end
+PROFILE

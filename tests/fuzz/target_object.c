@@ -1,7 +1,7 @@
-// An object that is read must be safe to walk, and must survive being written and read again.
+// An object that is read must survive being written and read again, and go through the graph and
+// the planner.
 
-#include "fuzz.h"
-#include "object/inputs.h"
+#include "planning.h"
 
 #include <string.h>
 
@@ -29,6 +29,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     check_round_trip(object, diag);
     g_autoptr(Inputs) inputs = inputs_new();
-    fuzz_accepted(inputs_add_object(inputs, object, ORIGIN_USER, diag), diag);
+    if (!fuzz_accepted(inputs_add_object(inputs, object, ORIGIN_USER, diag), diag))
+        return 0;
+    g_autoptr(GStrvBuilder) exports = g_strv_builder_new();
+    for (uint32_t i = 0; i < object->exports->len; i++)
+        g_strv_builder_add(exports, g_array_index(object->exports, Symbol, i).name);
+    g_auto(GStrv) roots = g_strv_builder_end(exports);
+    GraphOptions options = {.roots = roots, .split_large = true};
+    g_autoptr(Graph) graph = graph_from_objects(inputs, &options, diag);
+    if (!fuzz_accepted(graph, diag))
+        return 0;
+    fuzz_accepted(graph_check_defined(graph, diag), diag);
+    fuzz_plan(graph, (PlanOptions){.area_size = FUZZ_AREA_SIZE}, diag);
     return 0;
 }
