@@ -13,7 +13,7 @@
 enum {
     USUAL_STACK = 0x0800,
     HEAP_FOR_MALLOC = 8192,
-    HEAP_FOR_FILES = 4400, // four, with their page-aligned buffers
+    HEAP_FOR_FILES = 5400, // four: a page-aligned buffer and its header take five pages
 };
 
 typedef struct {

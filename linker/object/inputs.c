@@ -120,11 +120,12 @@ static bool is_available(const Inputs *inputs, const char *name)
 // one more underscore before their internal names.
 static void follow_renaming(const Inputs *inputs, Object *object, Import *import)
 {
-    if (is_available(inputs, import->name))
+    // They still offer sp, but with a warning.
+    bool is_sp = strcmp(import->name, "sp") == 0;
+    if (!is_sp && (import->name[0] != '_' || is_available(inputs, import->name)))
         return;
-    g_autofree char *later =
-        g_strconcat(strcmp(import->name, "sp") ? "_" : "c_", import->name, NULL);
-    if (is_available(inputs, later) && (import->name[0] == '_' || later[0] == 'c'))
+    g_autofree char *later = g_strconcat(is_sp ? "c_" : "_", import->name, NULL);
+    if (is_available(inputs, later))
         import->name = object_keep(object, later);
 }
 
