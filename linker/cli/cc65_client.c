@@ -1,6 +1,7 @@
 #include "cli/cc65_client.h"
 
 #include "emit/aliases.h"
+#include "emit/heap_sides.h"
 #include "emit/launcher.h"
 #include "object/build.h"
 #include "object/compile.h"
@@ -119,7 +120,7 @@ static bool load(void *data, Inputs *inputs, G_GNUC_UNUSED bool overlaid, Memory
     memory->ram = (Range){context->program->start, setting(inputs, "__HIMEM__", MEMORY_END)};
     memory->stack = has_startup ? setting(inputs, "__STACKSIZE__", USUAL_STACK) : 0;
     memory->language_card = has_startup && setting(inputs, "__LCSIZE__", 1) > 0;
-    return true;
+    return !has_startup || heap_sides_add(inputs, memory, diag);
 }
 
 // The library takes its file buffers from the heap; any other use could be of any size.
@@ -153,6 +154,7 @@ static void add_cc65_overlay_files(const Graph *graph, const char *name, GPtrArr
 static bool add_root_files(G_GNUC_UNUSED void *data, const Linked *linked, const char *name,
                            GPtrArray *files, Diagnostics *diag)
 {
+    heap_sides_fill(linked);
     if (!launcher_add_files(linked, name, files, diag))
         return false;
     add_cc65_overlay_files(linked->plan->graph, name, files);

@@ -1,5 +1,7 @@
 #include "emit/map.h"
 
+#include "emit/heap_sides.h"
+
 #include <string.h>
 
 typedef struct {
@@ -54,7 +56,10 @@ static void describe_memory(const Map *map, const char *heap_use)
         unsigned end = region->range.start + region->used;
         const char *where = i == REGION_CARD ? ", in the language card" : "";
         add_row(rows, region->range.start, end, "root%s", where);
-        add_row(rows, end, region->range.end, "unused%s", where);
+        if (heap_sides_take(map->linked, i))
+            add_row(rows, end, region->range.end, "left for %s", heap_use);
+        else
+            add_row(rows, end, region->range.end, "unused%s", where);
     }
     for (uint32_t i = 0; i < plan->groups->len; i++) {
         const Group *group = plan_group(plan, i);

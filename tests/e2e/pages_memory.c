@@ -31,6 +31,7 @@ Test(pages_memory, a_reserved_range_costs_little_more_than_its_size)
         {"--reserve hgr2", 0x4000, 0x5FFF},
         {"--reserve hgr1 --reserve hgr2", 0x2000, 0x5FFF},
         {"--reserve 0x7123-0x7456", 0x7123, 0x7456},
+        {"--reserve 0x6000-0x60FF", 0x6000, 0x60FF},
         {"--reserve 0xB000-0xBEFF", 0xB000, 0xBEFF},
     };
     g_autoptr(Shell) shell = pages_shell();
@@ -40,6 +41,20 @@ Test(pages_memory, a_reserved_range_costs_little_more_than_its_size)
         long lost = whole - left - (cases[i].last - cases[i].first + 1);
         cr_expect_leq(lost, 1024, "%s: %ld of %ld left", cases[i].options, left, whole);
     }
+}
+
+Test(pages_memory, malloc_uses_both_sides_of_a_reserved_range)
+{
+    g_autoptr(Shell) shell = pages_shell();
+    shell_write(shell, "p.c",
+                "#include <stdlib.h>\n"
+                "int main(void) { int n = 0; while (malloc(1000)) ++n; return n; }\n");
+    int whole = shell_run(shell, "ovl65 link -o P p.c && ovl65 run P");
+    int cut = shell_run(shell, "ovl65 link --reserve 0x3000-0x3001 --reserve 0x7000-0x7001 -o P "
+                               "p.c && ovl65 run P");
+    cr_assert(whole > 40 && cut >= whole - 3, "%d and %d blocks", whole, cut);
+    assert_runs(shell, "grep -c 'left for the heap' P.map");
+    assert_text(shell->out, "3\n");
 }
 
 Test(pages_memory, the_heap_that_is_asked_for_is_there_or_the_link_fails)
