@@ -33,11 +33,18 @@ static bool listing_mentions(const Listing *listing, const char *word)
     return false;
 }
 
-// PEEK(131) and PEEK(132) give the address of the last variable that the interpreter looked up.
-static bool peeks_at_variable_pointer(const ListingLine *line)
+// The interpreter makes an assignment's variable before it looks at the right side. That shows in
+// FRE, in the bounds of the arrays, and in the address of the last variable that it looked up.
+static bool watches_variables(const ListingLine *line)
 {
-    static const char peek[] = {(char)TOKEN_PEEK, '(', '1', '3', '1', ')', 0};
-    return strstr((const char *)line->tokens, peek);
+    static const char *const addresses[] = {"(107)", "(108)", "(109)", "(110)", "(131)", "(132)"};
+    for (const char *at = (const char *)line->tokens; (at = strchr(at, TOKEN_PEEK)); at++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(addresses); i++) {
+            if (g_str_has_prefix(at + 1, addresses[i]))
+                return true;
+        }
+    }
+    return has_token(line, 0, line->length, TOKEN_FRE);
 }
 
 // READ finds DATA only at the very start of a statement.
@@ -60,7 +67,7 @@ static void compile_line(Parser *parser, const ListingLine *line)
     parser->line = line;
     parser->offset = 0;
     parser->end_of_line = 0;
-    parser->watches_variables = peeks_at_variable_pointer(line);
+    parser->watches_variables = watches_variables(line);
     emit_operand(parser, OP_LINE, OPERAND_WORD, line->number);
     do {
         size_t end = statement_end(line->tokens, parser->offset);

@@ -34,7 +34,7 @@ STATEMENT_MARGIN = 12
 ; A function is its parameter's slot and the address of its code, then any text for the ROM.
 FUNCTION_HEADER = 3
 
-; BASIC.SYSTEM notices a TRACE that follows THEN one statement late.
+; BASIC.SYSTEM notices a TRACE that follows THEN only once a line has been printed.
 TRACE_OFF  = 0
 TRACE_SOON = $40
 TRACE_ON   = $80

@@ -14,6 +14,7 @@ ROOT_TOP_PAGE_AT  = 5       ; the highest page for HIMEM
 ROOT_HEADER_SIZE  = 6
 
 BOOTSTRAP_HOME = $0811      ; the full path of NAME.RUN, once found
+BOOTSTRAP_RESTART = $0852   ; its first instruction
 BOOTSTRAP_END  = $0A00      ; the root may start here, or after the copies
 BOOTSTRAP_LINE_SIZE = 14
 

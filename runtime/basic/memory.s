@@ -16,12 +16,20 @@ handler OP_POKE
         txa
         ldy #0
         sta (LINNUM),y
+        lda LINNUM+1
+        bne :+
+        lda LINNUM
+        sec
+        sbc #VARTAB             ; programs delete arrays by moving the tables' bounds
+        cmp #FRETOP - VARTAB
+        bcc @forget
+        bcs @done
+:       cmp VARTAB+1
+        bcc @done
         lda ARYTAB+1
         cmp LINNUM+1
         bcc @done
-        lda LINNUM+1
-        cmp VARTAB+1
-        bcc @done
+@forget:
         jsr basic_forget_variables
 @done:  jmp basic_next_saved
 

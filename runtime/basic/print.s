@@ -55,6 +55,11 @@ handler OP_NEWLINE
         sty SAVED_Y
         lda #RETURN_KEY
         jsr basic_put_character
+        .assert TRACE_SOON << 1 = TRACE_ON, error
+        lda basic_tracing
+        asl
+        ora basic_tracing
+        sta basic_tracing
 finish: lda #0
         sta basic_print_route
         sta BI_LAST_OUTPUT

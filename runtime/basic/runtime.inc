@@ -79,7 +79,7 @@ done:
 ; session.s
 .global basic_suspend, basic_continue, basic_break, basic_through_interpreter, basic_return_text
 .global basic_attach, basic_leave, basic_armed_output, basic_print_route, basic_data_position
-.global basic_statement, basic_restart_statement
+.global basic_tracing, basic_statement, basic_restart_statement
 ; numbers.s
 .global basic_load_real, basic_store_real, basic_load_integer, basic_store_integer, basic_negate
 .global basic_need_real, basic_arg_from_whole, basic_real_result, basic_any_result

@@ -4,8 +4,11 @@
 ; ends in NEWSTT and BASIC.SYSTEM's per-statement hook all work as they do for any program.
 .include "basic/runtime.inc"
 .include "arrays/patch.inc"
+.include "basic/image_format.inc"
 .export basic_start
 
+OPCODE_JSR = $20
+OPCODE_BIT = $2C
 TABLE_BOUNDS = 4                ; ARYTAB and STREND
 
 .data
@@ -14,7 +17,7 @@ basic_armed_output:  .word 0    ; BASIC.SYSTEM's handler for the first character
 basic_print_route:   .byte 0    ; see output.s
 basic_data_position: .byte 0    ; see data.s
 resume_at:      .word 0
-tracing:        .byte 0
+basic_tracing:  .byte 0
 basic_statement:                ; the address and unit of the last OP_STATEMENT
                 .word 0
                 .byte 0
@@ -41,8 +44,12 @@ basic_start:
         sta STACK+1,x
         lda BI_TRACING
         and #TRACE_ON
-        sta tracing
+        sta basic_tracing
         lsr BI_TRACING
+        lda #<basic_leave
+        sta BOOTSTRAP_RESTART+1
+        lda #>basic_leave
+        sta BOOTSTRAP_RESTART+2
         jsr basic_units_start
         jsr basic_extras_start
         lda #<basic_program
@@ -128,9 +135,8 @@ handler OP_STATEMENT
         sta basic_statement+1
         lda basic_unit
         sta basic_statement+2
-        lda tracing
+        lda basic_tracing
         bmi :+
-        asl tracing
         ldx CSW+1               ; a bare PR# unhooks BASIC.SYSTEM, and its own tracing shows
         cpx BI_OUTPUT_HOOK+1
         bne :+
@@ -151,8 +157,8 @@ basic_restart_statement:
 handler OP_TRACE
         operand
         beq :+
-        ora tracing
-:       sta tracing
+        ora basic_tracing
+:       sta basic_tracing
         jmp basic_next
 
 ; A program can end in the ROM, unseen, by an error or Ctrl-C. The sign of that is the ] prompt
@@ -184,6 +190,8 @@ basic_attach:
         jsr basic_plain_echo
         lda next_input+1
         bne done
+        lda #OPCODE_JSR
+        sta BOOTSTRAP_RESTART
         lda BI_INPUT_HOOK
         sta next_input
         lda BI_INPUT_HOOK+1
@@ -215,6 +223,8 @@ basic_leave:
         jsr basic_plain_echo
         lda next_input+1
         beq done
+        ldx #OPCODE_BIT
+        stx BOOTSTRAP_RESTART
         ldx next_input
         jsr set_input_hook
         lda #0

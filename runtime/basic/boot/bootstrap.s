@@ -21,7 +21,10 @@ last_link:
         .assert * = BOOTSTRAP_HOME, error
 home:   .res 1 + PRODOS_PATH_LIMIT
 
-start:  jsr open_root           ; where it was last time
+; Machine code can restart a running program. The runtime then has a call to basic_leave here.
+start:  .assert * = BOOTSTRAP_RESTART, error
+        bit a:0
+        jsr open_root           ; where it was last time
         bcc opened
         jsr beside_last_path    ; beside the file that was run
         bcc opened
@@ -43,8 +46,7 @@ start:  jsr open_root           ; where it was last time
         jsr BI_COMMAND
         bcs fail
         jsr beside_last_path
-        bcc opened
-        jmp disk_error
+        bcs disk_error
 
 opened: lda #<header
         ldy #>header
