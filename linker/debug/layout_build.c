@@ -2,6 +2,8 @@
 #include "debug/layout.h"
 #include "debug/linked_bytes.h"
 
+#define SYMBOL_TABLES "ovl_link_id" // the first of the loader's
+
 enum {
     LINE_TYPE_MASK = 0xFF // the rest is the depth of macros
 };
@@ -67,6 +69,18 @@ static void add_piece(Builder *builder, uint32_t index)
     builder->numbers[index] = layout->pieces->len;
 }
 
+// They are made after the graph, so are no piece of it, and reach to the next one that is.
+static void add_tables(Layout *layout, Range range)
+{
+    layout_add_piece(layout, (LayoutPiece){.name = "ovl_tables",
+                                           .module = "loader_tables.o",
+                                           .segment = "DATA",
+                                           .reason = "",
+                                           .address = range.start,
+                                           .size = range.end - range.start,
+                                           .loader = true});
+}
+
 static void add_pieces(Builder *builder)
 {
     g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
@@ -74,8 +88,16 @@ static void add_pieces(Builder *builder)
         if (graph_piece(builder->graph, i)->live && graph_piece(builder->graph, i)->size)
             g_array_append_val(order, i);
     g_array_sort_with_data(order, compare_pieces, builder);
-    for (unsigned i = 0; i < order->len; i++)
+    unsigned tables = 0;
+    bool has_tables = linked_symbol(builder->linked, SYMBOL_TABLES, &tables);
+    for (unsigned i = 0; i < order->len; i++) {
+        UnitAddress next = locate(builder, g_array_index(order, uint32_t, i), 0);
+        if (has_tables && !next.unit && next.address > tables) {
+            add_tables(builder->layout, (Range){tables, next.address});
+            has_tables = false;
+        }
         add_piece(builder, g_array_index(order, uint32_t, i));
+    }
     layout_index_units(builder->layout);
 }
 
@@ -90,7 +112,7 @@ static void add_symbol(Builder *builder, const Module *module, const Symbol *sym
 {
     Term term;
     if (!symbol->value || !expr_as_term(module->object->exprs, symbol->value, &term) ||
-        term.imported)
+        term.imported || g_str_has_prefix(symbol->name, PIECE_SYMBOL_PREFIX))
         return;
     LayoutPiece *piece = section_piece(builder, module, term.index);
     unsigned offset = (unsigned)(term.offset + term.addend);

@@ -28,7 +28,7 @@ const char *side_segment(Relocation *relocation, unsigned region)
 
 const char *piece_symbol(Relocation *relocation, uint32_t piece)
 {
-    return numbered(relocation, "ovl_piece_", piece);
+    return numbered(relocation, PIECE_SYMBOL_PREFIX, piece);
 }
 
 const char *module_symbol(Relocation *relocation, const Module *module)

@@ -98,12 +98,14 @@ static void put_options(Writer *writer)
     put_kept(writer, writer->object->options);
 }
 
+// ld65 aborts on --dbgfile if an object names no source.
 static void put_files(Writer *writer)
 {
     const GArray *files = writer->object->files;
-    put_number(writer, files->len);
-    for (uint32_t i = 0; i < files->len; i++) {
-        const SourceFile *file = &g_array_index(files, SourceFile, i);
+    const SourceFile itself = {.name = writer->object->name};
+    put_number(writer, MAX(files->len, 1));
+    for (uint32_t i = 0; i < MAX(files->len, 1); i++) {
+        const SourceFile *file = files->len ? &g_array_index(files, SourceFile, i) : &itself;
         put_name(writer, file->name);
         put_fixed(writer, file->mtime, 4);
         put_number(writer, file->size);
