@@ -97,6 +97,17 @@ Test(array_compiled, a_large_array_makes_way_for_what_comes_later)
                  "2501234\n", "P.R.A ");
 }
 
+Test(array_compiled, an_array_stays_whole_if_the_disk_has_no_room_for_it)
+{
+    g_autoptr(Shell) shell =
+        compiled_disk(FILL_MEMORY "20 ONERR GOTO 95\n"
+                                  "30 DIM B(9000)\n" CHECK_MEMORY
+                                  "95 PRINT PEEK(222);A(N):PRINT CHR$(4)\"DELETE JUNK\":RESUME\n",
+                      "");
+    assert_runs(shell, "yes | head -c 750000 > JUNK && ovl65 disk add a.po JUNK");
+    assert_text(boot_array_disk(shell, ""), "92\n1234\n\nBREAK IN 90\n]");
+}
+
 Test(array_compiled, many_small_arrays_overflow_together)
 {
     g_autoptr(GString) listing = g_string_new("1 N=299\n");
@@ -163,7 +174,7 @@ Test(array_compiled, errors_are_the_interpreters_or_the_disks)
 
 Test(array_compiled, a_missing_disk_can_be_put_back)
 {
-    assert_compiled_run("10 ONERR GOTO 900:\n"
+    assert_compiled_run("10 ONERR GOTO 900\n"
                         "20 PRINT \"OUT\":GET K$:DIM A(9000):A(9000)=4:PRINT A(9000):END\n"
                         "900 PRINT \"ERROR \"PEEK(222)\" \"" HIMEM ":GET K$:RESUME\n",
                         "--no-echo --wait OUT --eject --type x --wait ERROR --insert a.po --type x",
