@@ -26,12 +26,19 @@ static unsigned stub_unit(const Flow *flow, uint16_t address)
     return slot && slot->kind != SLOT_CALL ? slot->place.unit : 0;
 }
 
-// Code that patches its own jumps is exempt: it may be going back to its caller.
-static bool skips_stub(const Flow *flow, Transfer kind, uint32_t source, unsigned unit)
+static bool is_interpreted(const Flow *flow, uint16_t address, unsigned unit)
+{
+    const LayoutPiece *piece = layout_piece_at(flow->tracker->layout, (UnitAddress){unit, address});
+    return piece && piece->kind == PIECE_INTERPRETED;
+}
+
+// Code that patches its own jumps is exempt: it may be going back to its caller. Interpreted
+// pieces have no stubs: the BASIC runtime loads the machine code among them before it calls it.
+static bool skips_stub(const Flow *flow, Transfer kind, uint32_t source, uint16_t to, unsigned unit)
 {
     const LayoutPiece *piece = tracker_piece(flow->tracker, source);
     return (kind == TRANSFER_CALL || kind == TRANSFER_JUMP) && piece && piece->checksum &&
-           piece->unit != unit;
+           piece->unit != unit && !is_interpreted(flow, to, unit);
 }
 
 // `meant` is the unit that a return belongs to, or 0.
@@ -43,7 +50,7 @@ static void check_arrival(Flow *flow, Transfer kind, uint16_t from, uint16_t to,
         meant = stub_unit(flow, from);
     unsigned unit = meant ? meant : tracker->unit_at[to];
     bool present = unit && tracker->units[unit].resident;
-    if ((present && (meant || !skips_stub(flow, kind, source, unit))) ||
+    if ((present && (meant || !skips_stub(flow, kind, source, to, unit))) ||
         is_replaced(flow, source, meant))
         return;
     g_autofree char *origin =

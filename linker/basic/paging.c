@@ -5,27 +5,7 @@
 enum {
     // Paging less than this would not win back the memory that the patch takes.
     WORTH_PAGING = 5 * 1024,
-    // Without a DIM, three subscripts make 11 * 11 * 11 elements.
-    MANY_SUBSCRIPTS = 3,
 };
-
-static bool has_large_implicit_array(const Program *program)
-{
-    g_autoptr(GHashTable) declared = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < program->code->len; i++) {
-        const Instruction *instruction = instruction_at(program->code, i);
-        if (instruction->op == OP_DIM)
-            g_hash_table_add(declared, GUINT_TO_POINTER(instruction->name));
-    }
-    for (unsigned i = 0; i < program->code->len; i++) {
-        const Instruction *instruction = instruction_at(program->code, i);
-        if (instruction->kind == OPERAND_ARRAY && instruction->value >= MANY_SUBSCRIPTS &&
-            (instruction->name & NAME_TYPE) != NAME_STRING &&
-            !g_hash_table_contains(declared, GUINT_TO_POINTER(instruction->name)))
-            return true;
-    }
-    return false;
-}
 
 static bool names_the_patch(const Listing *listing)
 {
@@ -40,8 +20,7 @@ static bool names_the_patch(const Listing *listing)
 PagingNeeds paging_needs(const Program *program)
 {
     return (PagingNeeds){
-        .scratch = program->has_computed_dim || program->array_bytes >= WORTH_PAGING ||
-                   has_large_implicit_array(program),
+        .scratch = program->has_computed_dim || program->array_bytes >= WORTH_PAGING,
         .patch = program->uses_virtual_arrays || names_the_patch(program->listing),
     };
 }

@@ -144,7 +144,7 @@ static char *describe_piece(const Layout *layout, UnitAddress location)
         return NULL;
     const LayoutLine *line = layout_line_at(piece, location.address);
     const char *source = line ? layout->sources->pdata[line->file] : piece->module;
-    if (line && piece->kind == PIECE_INTERPRETED)
+    if (line && piece->kind == PIECE_INTERPRETED && !g_str_has_suffix(source, ".s"))
         return g_strdup_printf("BASIC line %u (%s)", line->number, source);
     GString *text = g_string_new(NULL);
     append_name(text, piece, location.address - piece->address);

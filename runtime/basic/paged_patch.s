@@ -35,9 +35,11 @@ done:   rts
 install_for_good:
         test_patch
         beq keep
+        load_unit_of paged_install
         ldx #DEFAULT_FRAMES
         ldy #0
-        jmp paged_install
+        jsr paged_install
+        jmp paged_resume
 keep:   lda PATCH_PAGE
         sta @store+2            ; patches the store
         lda #0

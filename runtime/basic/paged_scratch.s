@@ -1,15 +1,15 @@
 ; Scratch files: moving an array to one, and deleting them. Array AB has NAME.R.AB, and AB% has
-; NAME.I.AB, beside the root file. The patch leaves with the program and comes back for CONT.
+; NAME.I.AB, beside the root file.
 .include "basic/paged.inc"
 .include "arrays/array_format.inc"
-.export paged_on_statement, paged_delete_files, paged_on_start, paged_on_leave
 
 path            = PRODOS_SYSTEM_PATH
 header_size     = RESULT
 FULL_ACCESS     = $C3
 SEEDLING        = 1
+LONGEST_ENTRY   = ARRAY_EXTENTS + 2 * MAX_SUBSCRIPTS + 1 + PRODOS_PATH_LIMIT + 1
 
-.data
+movable
 create:         .byte 7
                 .addr path
                 .byte FULL_ACCESS, ARRAY_FILE_TYPE
@@ -19,57 +19,96 @@ create:         .byte 7
 destroy:        .byte 1
 doomed:         .addr 0
 
-.bss
-paged_size:     .res 3
-
-.code
-; Out: LOWTR = an entry of the array table and Y = 0, or C set at its end
-paged_first_array:
-        ldx ARYTAB
-        lda ARYTAB+1
-        bne select_array        ; always
-paged_next_array:
-        jsr entry_end
-select_array:
-        stx LOWTR
-        sta LOWTR+1
-        ldy #0
-        cpx STREND
-        sbc STREND+1
-        rts
-
-; Out: A,X = the end of the entry at LOWTR
-.proc entry_end
-        ldy #ARRAY_SIZE
-        clc
+; Out: C set if there is no numeric array to move, or the patch would not fit even without them all
+.proc paged_move_largest
+largest = DEST
+pages   = RESULT
+total   = RESULT + 1
+        jsr paged_free_pages
+        sta total
+        lda #0
+        sta pages
+        jsr paged_first_array
+array:  bcs chosen
         lda (LOWTR),y
-        adc LOWTR
-        tax
+        iny
+        eor (LOWTR),y
+        bmi next                ; strings
         iny
         lda (LOWTR),y
-        adc LOWTR+1
-        rts
-.endproc
-
-; Out: ARYPNT = the end of the header at LOWTR, Y = its size. Keeps NUMDIM.
-.proc header_end
-        ldy #ARRAY_DIMENSIONS
+        cmp #LONGEST_ENTRY
+        iny
         lda (LOWTR),y
-        asl                     ; drops VIRTUAL
+        sbc #0                  ; the pages that it would surely free
+        bcc next
+        tax
         clc
-        adc #ARRAY_EXTENTS
-        tay
-        adc LOWTR
-        sta ARYPNT
+        adc total
+        sta total
+        cpx pages
+        bcc next
+        stx pages
+        lda LOWTR
+        sta largest
         lda LOWTR+1
-        adc #0
-        sta ARYPNT+1
-        rts
+        sta largest+1
+next:   jsr paged_next_array
+        jmp array
+
+chosen: lda pages
+        beq done
+        test_patch
+        beq :+
+        lda #LEAST_PATCH + SPARE - 1
+        cmp total
+        bcs done
+:       lda largest
+        sta LOWTR
+        lda largest+1
+        sta LOWTR+1
+        lda pages
+        jsr page_out
+        clc
+done:   rts
 .endproc
 
+; Write a header with no elements after the last array, and page that.
+; In: VARNAM, NUMDIM, basic_subscripts, paged_size
+.proc paged_declare
+        ldy #1
+:       lda STREND,y
+        sta LOWTR,y
+        dey
+        bpl :-
+        iny
+        lda VARNAM
+        sta (LOWTR),y
+        iny
+        lda VARNAM+1
+        sta (LOWTR),y
+        ldy #ARRAY_DIMENSIONS
+        lda NUMDIM
+        sta (LOWTR),y
+        asl
+        tax
+extent: clc
+        lda basic_subscripts-2,x
+        adc #1
+        pha
+        lda basic_subscripts-1,x
+        adc #0
+        iny
+        sta (LOWTR),y
+        pla
+        iny
+        sta (LOWTR),y
+        dex
+        dex
+        bne extent
+.endproc
 ; Give an array a new scratch file, and put the path in place of its elements.
 ; In:       LOWTR = its entry; Z set if that is a bare header at STREND, for paged_size zeros
-.proc paged_page_out
+.proc page_out
         php
         jsr name_file
         lda #<path
@@ -81,7 +120,7 @@ select_array:
         ldx #>path
         jsr paged_open
         bcs failed
-        jsr header_end
+        jsr paged_header_end
         sty header_size
         plp
         bne elements
@@ -99,7 +138,7 @@ select_array:
 failed: jmp paged_raise
 
 elements:
-        jsr entry_end
+        jsr paged_entry_end
         stx HIGHTR
         sta HIGHTR+1
         sec
@@ -135,7 +174,7 @@ fill:   jsr paged_call
         adc path
         sta (LOWTR),y
 
-        jsr entry_end           ; the later arrays move down to here from HIGHTR
+        jsr paged_entry_end           ; the later arrays move down to here from HIGHTR
         stx DEST
         sta DEST+1
         ldy #0
@@ -202,67 +241,13 @@ jump:   jmp a:PATCH_RELEASE
 done:   rts
 .endproc
 
-; Out: LOWTR = an array that has a scratch file and ARYPNT = its path, or C set if there is no more
-first_scratch_array:
-        jsr paged_first_array
-check_array:
-        bcs no_more
-        ldy #ARRAY_DIMENSIONS
-        lda (LOWTR),y
-        bpl next_scratch_array
-        jsr header_end
-        ldy #1
-        lda (ARYPNT),y
-        bmi no_more             ; C is clear
-next_scratch_array:
-        jsr paged_next_array
-        jmp check_array
-
-; Before the ROM runs the statement in basic_statement_buffer.
-paged_on_statement:
-        lda basic_statement_buffer+1
-        cmp #TOKEN_CLEAR
-        beq paged_delete_files
-        cmp #TOKEN_NEW
-        beq finish              ; afterwards, moving the strings would destroy the runtime
-        cmp #TOKEN_END
-        bne no_more
-paged_delete_files:
-        jsr first_scratch_array
-:       bcs no_more
+.proc paged_delete_all
+        jsr paged_first_scratch
+:       bcs done
         lda ARYPNT
         ldx ARYPNT+1
         jsr delete_file
-        jsr next_scratch_array
+        jsr paged_next_scratch
         jmp :-
-no_more:
-        rts
-
-paged_on_start:
-        jsr first_scratch_array
-        bcs no_more
-        jsr paged_need_patch
-        bcc no_more
-        jmp MEMERR
-
-; The program that CHAIN starts will need the patch, and after BYE nothing needs the files.
-; In: as basic_leave
-paged_on_leave:
-        cmp #'H'
-        beq no_more
-        cmp #'Y'
-        bne remove_patch
-finish: jsr paged_delete_files
-; Patches itself.
-.proc remove_patch
-        test_patch
-        bne no_more
-        lda PATCH_PAGE
-        sta load+2
-load:   lda a:PATCH_REMOVER
-        beq no_more
-        sta remove+2
-remove: jsr $FF00
-        bcs no_more
-        jmp paged_free_buffers
+done:   rts
 .endproc
