@@ -219,11 +219,28 @@ static void pin_reached(Reach *reach, const char *reason)
     }
 }
 
+// BSS lies over the start-up code, so a variable that a constructor may write must be elsewhere.
+// cc65's own initcwd writes one, and is safe in a flat link only by the order of its library.
+static void keep_off_start_up_code(const Reach *constructors)
+{
+    const Graph *graph = constructors->builder->graph;
+    for (uint32_t i = 0; i < graph->references->len; i++) {
+        const Reference *reference = graph_reference(graph, i);
+        if (!constructors->reached[reference->from] || reference->target == NO_PIECE)
+            continue;
+        Piece *variable = graph_piece(graph, reference->target);
+        if (strcmp(variable->segment, "BSS") == 0)
+            variable->segment = "INIT";
+    }
+}
+
 static void note_rom_context(const Builder *builder)
 {
     const Graph *graph = builder->graph;
     g_auto(Reach) reach = reach_new(builder);
     reach_condes(&reach, CONDES_CONSTRUCTOR);
+    reach_onward(&reach);
+    keep_off_start_up_code(&reach);
     reach_condes(&reach, CONDES_DESTRUCTOR);
     reach_onward(&reach);
     for (uint32_t i = 0; i < graph->pieces->len; i++)
