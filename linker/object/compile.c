@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+enum {
+    LARGEST_SOURCE = 64 << 20,
+    UNNAMED_BLOCKS = 6, // that ovl65.h can tell apart under cc65 2.19
+};
+
 typedef struct {
     char **path;
     char *folder; // its own, since two sources may have one name
@@ -77,6 +82,48 @@ static bool run_cl65(GStrvBuilder *builder, const char *folder, const char *sour
     return printed != NULL;
 }
 
+static gboolean name_block(const GMatchInfo *match, GString *result, void *count)
+{
+    g_autofree char *begin = g_match_info_fetch(match, 0);
+    g_string_append_printf(result, "%s_NAMED(block%u)", begin, ++*(unsigned *)count);
+    return FALSE;
+}
+
+// The source with a name for each OVERLAY_BEGIN, if it has too many to do without; or NULL.
+static char *with_named_blocks(const char *source)
+{
+    g_autoptr(GString) unheard = g_string_new(NULL);
+    g_autoptr(GBytes) bytes = file_read(source, LARGEST_SOURCE, &(Diagnostics){.log = unheard});
+    if (!bytes || g_bytes_get_size(bytes) == 0)
+        return NULL;
+    g_autoptr(GRegex) begin =
+        g_regex_new("^[ \\t]*OVERLAY_BEGIN\\b", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    unsigned count = 0;
+    g_autofree char *named =
+        g_regex_replace_eval(begin, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                             0, 0, name_block, &count, NULL);
+    return count > UNNAMED_BLOCKS ? g_steal_pointer(&named) : NULL;
+}
+
+// The copy is compiled in its own folder, so that no scratch path gets into the program.
+static bool compile_copy(Job *job, const CompileOptions *options, const char *source,
+                         const char *text, const char *assembly_name)
+{
+    g_autofree char *name = g_path_get_basename(source);
+    g_autofree char *copy = g_build_filename(job->folder, name, NULL);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+    g_autofree char *whole_path = g_canonicalize_filename(source, NULL);
+    g_ptr_array_add(folders, g_path_get_dirname(whole_path));
+    for (GStrv folder = options->include_folders; folder && *folder; folder++)
+        g_ptr_array_add(folders, g_canonicalize_filename(*folder, NULL));
+    CompileOptions moved = *options;
+    moved.include_folders = (GStrv)folders->pdata;
+    g_autoptr(GStrvBuilder) argv = start_cl65(options);
+    add_compiler_options(argv, &moved);
+    return file_write(copy, text, strlen(text), &job->diag) &&
+           run_cl65(argv, job->folder, name, assembly_name, &job->diag);
+}
+
 // C takes two steps because cl65 would put its assembly beside the source, over any of that name.
 static void compile(gpointer data, gpointer options)
 {
@@ -98,7 +145,9 @@ static void compile(gpointer data, gpointer options)
     add_compiler_options(first, options);
     g_autoptr(GStrvBuilder) second = start_cl65(options);
     g_strv_builder_add(second, "-c");
-    if (run_cl65(first, NULL, source, assembly, &job->diag))
+    g_autofree char *named = with_named_blocks(source);
+    if (named ? compile_copy(job, options, source, named, assembly_name)
+              : run_cl65(first, NULL, source, assembly, &job->diag))
         run_cl65(second, job->folder, assembly_name, *job->path, &job->diag);
 }
 
