@@ -45,6 +45,17 @@ static GBytes *describe(const LinkResult *result, const char *name)
     return g_string_free_to_bytes(map);
 }
 
+static bool write_disks(const LinkResult *result, const LinkOptions *options, Diagnostics *diag)
+{
+    if (result->disks)
+        return disk_set_write(result->disks, &options->disk, options->name, result->files, diag);
+    if (bootdisk_write(&options->disk, result->files, diag))
+        return true;
+    if (plan_unit_count(result->linked->plan) > 0 && !bootdisk_fits(&options->disk, result->files))
+        diag_note(diag, "or let --spread put the overlays on several disks");
+    return false;
+}
+
 bool link_outputs_write(const LinkResult *result, const LinkOptions *options, Diagnostics *diag)
 {
     const Linked *linked = result->linked;
@@ -61,6 +72,5 @@ bool link_outputs_write(const LinkResult *result, const LinkOptions *options, Di
            stage_beside(&writer, ".map", map) && stage_beside(&writer, ".plan", plan) &&
            stage(&writer, options->map_path, map) && stage(&writer, options->label_path, labels) &&
            stage(&writer, options->debug_path, linked->debug_file) &&
-           bootdisk_write(&options->disk, result->files, diag) &&
-           outputs_commit(&outputs, options->output, diag);
+           write_disks(result, options, diag) && outputs_commit(&outputs, options->output, diag);
 }

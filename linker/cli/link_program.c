@@ -1,6 +1,6 @@
-// A link is tried with everything in the root, then with overlays, then with those packed if the
-// disk is too small. Each attempt starts from the inputs again, since each needs other parts of
-// the loader, and relocation rewrites the objects.
+// A link is tried with everything in the root, then with overlays, then with those packed and
+// then spread if the disk is too small. Each attempt starts from the inputs again, since each needs
+// other parts of the loader, and relocation rewrites the objects.
 
 #include "cli/link_program.h"
 
@@ -16,6 +16,7 @@ typedef struct {
     LoaderOptions loader;
     PlanOptions plan; // before the client adjusts them
     bool recursive;
+    DiskSet *disks; // once one disk has proved too small
 } Job;
 
 typedef struct {
@@ -154,6 +155,7 @@ static Attempt *attempt_link(const Job *job, bool overlaid)
         .name = job->options->name,
         .overlaid = overlaid,
         .recursive = job->recursive,
+        .disks = job->disks,
     };
     if (!load_inputs(job->client, attempt) || !build_graph(job, attempt) ||
         !make_plan(job, attempt) || !make_files(job, attempt))
@@ -165,6 +167,12 @@ static void try_again(const Job *job, Attempt **attempt)
 {
     attempt_free(*attempt);
     *attempt = attempt_link(job, true);
+}
+
+static bool overflows_disk(const Attempt *attempt, const LinkOptions *options)
+{
+    return attempt->files && attempt->request.overlaid &&
+           !bootdisk_fits(&options->disk, attempt->files);
 }
 
 static Profile *read_profiles(GStrv paths, Diagnostics *diag)
@@ -186,7 +194,7 @@ bool link_program(const Client *client, const LinkOptions *options, Diagnostics 
         options->plan_path ? plan_file_read(options->plan_path, diag) : NULL;
     if (diag->errors > errors)
         return false;
-    Job job = {client, options, options->loader, options->plan, false};
+    Job job = {client, options, options->loader, options->plan, false, NULL};
     job.plan.profile = profile;
     job.plan.plan_file = plan_file;
 
@@ -195,12 +203,19 @@ bool link_program(const Client *client, const LinkOptions *options, Diagnostics 
         job.recursive = graph_has_recursion(attempt->graph);
         try_again(&job, &attempt);
     }
-    if (attempt->files && attempt->request.overlaid && !job.loader.compress &&
-        !job.loader.no_compress && !bootdisk_fits(&options->disk, attempt->files)) {
+    if (!job.loader.compress && !job.loader.no_compress && overflows_disk(attempt, options)) {
         job.loader.compress = true;
         try_again(&job, &attempt);
     }
+    DiskSet disks;
+    if (job.loader.spread && overflows_disk(attempt, options)) {
+        if (!disk_set_init(&disks, &options->disk, options->name, attempt->files, diag))
+            return false;
+        job.disks = &disks;
+        try_again(&job, &attempt);
+    }
     diag_forward(diag, &attempt->diag);
-    LinkResult result = {attempt->linked, attempt->files, attempt->far_items, client->heap_use};
+    LinkResult result = {attempt->linked, attempt->files, attempt->far_items, client->heap_use,
+                         job.disks};
     return attempt->files && link_outputs_write(&result, options, diag);
 }
