@@ -11,7 +11,7 @@ OTHER_FAULT = $1F
 
 ; Each text follows its fault, and ends at the next byte with a clear high bit.
 texts:  .byte MLI_NO_VOLUME, BELL_KEY
-        screen_text "INSERT "
+        screen_text ": INSERT "
         .byte MLI_NO_FILE
         screen_text " MISSING"
         .byte MLI_END_OF_FILE
@@ -37,12 +37,18 @@ TEXTS_SIZE = * - texts
         ldx CARD_PROBE
         stx old_bank+1
         bit CARD_OFF
-        pha
+        tay
         jsr CROUT
-        pla
-        cmp #MLI_NO_VOLUME
-        bne report
+.if ::ALL_FAULTS
+        cpy #OVL_FAULT_PINNED   ; no file was chosen
+        beq reason
+.endif
+        lda #0
+        jsr say_path
+reason: tya
         jsr say
+        cpy #MLI_NO_VOLUME
+        bne report
         lda #'/'
         jsr say_path
         jsr RDKEY
@@ -61,22 +67,13 @@ old_bank:
 
 report: bit SHOW_TEXT
         bit SHOW_PAGE_1
-.if ::ALL_FAULTS
-        cmp #OVL_FAULT_PINNED   ; no file was chosen
-        beq reason
-.endif
-        pha
-        lda #0
-        jsr say_path
-        pla
-reason: jsr say
         jsr RDKEY
         sec
 done:   rts
 .endproc
 
 ; Patches itself.
-; In: A = the character to stop at
+; In: A = the character to stop at    Keeps Y
 .proc say_path
         sta stop+1
         ldx #1
@@ -92,7 +89,7 @@ stop:   cmp #0
 done:   rts
 .endproc
 
-; In: A = fault
+; In: A = fault    Keeps Y
 .proc say
         ldx #TEXTS_SIZE - 1
 find:   cmp texts-1,x

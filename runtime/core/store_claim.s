@@ -19,6 +19,8 @@ OPCODE_NOP      = $EA
 .proc ovl_aux_claim
         sta claim_buffer
         stx claim_buffer+1
+        lda PRODOS_LAST_DEVICE  ; without a prefix, programs look for their files there
+        pha
         lda PRODOS_MACHINE_ID
         and #MACHINE_128K
         cmp #MACHINE_128K
@@ -54,7 +56,9 @@ install_first:
         lda #0
         jsr install
 
-finish: ldx bank_count
+finish: pla
+        sta PRODOS_LAST_DEVICE
+        ldx bank_count
         sec
         beq none
         ldy #0

@@ -80,6 +80,8 @@ refuse: jmp fail
 
 ; Put the root's full path at $0280, followed by ".000".
 .proc find_root
+        lda #0
+        sta full_length
         ldx path
         beq relative
 :       lda path,x              ; keep only the folder
