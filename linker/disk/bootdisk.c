@@ -2,10 +2,12 @@
 
 #include "disk/bootdisk.h"
 
+#include "basic/listing.h"
 #include "disk/firmware.h"
 #include "disk/hostfile.h"
 #include "disk/image.h"
 #include "disk/placement.h"
+#include "generated/launcher_format.h"
 #include "support/files.h"
 
 #include <string.h>
@@ -186,34 +188,43 @@ bool bootdisk_write_set(const DiskOptions *options, const DiskPart *parts, size_
     return true;
 }
 
-// Whether the file exists; one that cannot be read is an error as well.
-static bool collect(GPtrArray *files, const char *program, const char *suffix, Diagnostics *diag)
+// The file if it exists; one that cannot be read is an error as well.
+static ProdosFile *collect(GPtrArray *files, const char *program, const char *suffix,
+                           Diagnostics *diag)
 {
     g_autofree char *path = g_strconcat(program, suffix, NULL);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return false;
-    g_autoptr(GBytes) data = file_read(path, PRODOS_MAX_EOF, diag);
+    g_autoptr(GBytes) data =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, PRODOS_MAX_EOF, diag) : NULL;
+    if (!data)
+        return NULL;
     g_autofree char *base = g_path_get_basename(path);
     g_autofree char *name = g_ascii_strup(base, -1);
-    bool is_launcher = strcmp(suffix, ".SYSTEM") == 0;
-    if (data)
-        g_ptr_array_add(files,
-                        prodos_file_new(name, is_launcher ? PRODOS_TYPE_SYS : PRODOS_TYPE_BIN,
-                                        is_launcher ? PRODOS_SYSTEM_ADDRESS : 0, data));
-    return true;
+    ProdosFile *file = prodos_file_new(name, PRODOS_TYPE_BIN, 0, data);
+    g_ptr_array_add(files, file);
+    return file;
 }
 
 GPtrArray *bootdisk_program_files(const char *program, Diagnostics *diag)
 {
     unsigned earlier_errors = diag->errors;
     g_autoptr(GPtrArray) files = prodos_files_new();
-    if (!collect(files, program, ".SYSTEM", diag)) {
+    ProdosFile *launcher = collect(files, program, ".SYSTEM", diag);
+    if (!launcher) {
         diag_error(diag, "there is no %s.SYSTEM", program);
         diag_note(diag, "name a program as it was given to -o, as in out/TOOL");
         return NULL;
     }
-    collect(files, program, "", diag);
-    collect(files, program, ".RUN", diag);
+    launcher->type = PRODOS_TYPE_SYS;
+    launcher->aux_type = PRODOS_SYSTEM_ADDRESS;
+    // Only compiled Applesoft has NAME.RUN, and there NAME is the BASIC program that loads it.
+    ProdosFile *root = collect(files, program, "", diag);
+    bool is_applesoft = collect(files, program, ".RUN", diag) != NULL;
+    if (root) {
+        root->type = is_applesoft ? PRODOS_TYPE_BAS : ROOT_FILE_TYPE;
+        root->aux_type = is_applesoft ? LISTING_START_ADDRESS : 0;
+    }
+    for (char digit = '1'; digit <= '9'; digit++) // for programs written for cc65's overlays
+        collect(files, program, (char[]){'.', digit, '\0'}, diag);
     for (unsigned group = 0; group < MAX_GROUP_FILES; group++) {
         g_autofree char *suffix = g_strdup_printf(".%03u", group);
         if (!collect(files, program, suffix, diag))

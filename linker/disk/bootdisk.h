@@ -45,5 +45,5 @@ bool bootdisk_write_set(const DiskOptions *options, const DiskPart *parts, size_
                         Diagnostics *diag);
 
 // The file list of the program linked as DIR/NAME: NAME.SYSTEM, then whichever of NAME,
-// NAME.RUN, NAME.000, ... and NAME.PAGES exist.
+// NAME.RUN, NAME.1 to NAME.9, NAME.000, ... and NAME.PAGES exist.
 GPtrArray *bootdisk_program_files(const char *program, Diagnostics *diag);

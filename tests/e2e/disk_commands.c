@@ -201,3 +201,24 @@ Test(disk_commands, a_change_respects_links_and_permissions)
     assert_text(shell->out, "640\n1\n");
     assert_refused(shell, 1, "ovl65 disk mkdir a.po MORE", "read-only");
 }
+
+Test(disk_commands, a_disk_made_afterwards_matches_the_one_from_the_link)
+{
+    static const char *const commands[] = {"link p.c", "basic p.bas"};
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "p.c",
+                "#include <ovl65.h>\nOVERLAY_BEGIN\nint f(void) { return 0; }\n"
+                "OVERLAY_END\nint main(void) { return f(); }\n");
+    shell_write(shell, "p.bas", "10 PRINT 1\n");
+    shell_write(shell, "note", "text\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        assert_runs(shell,
+                    "ovl65 %s -o out/P --disk a.po --add note && "
+                    "ovl65 disk create b.po --program out/P note",
+                    commands[i]);
+        // Only the link knows a group file's auxiliary type, the address of its area.
+        assert_runs(shell,
+                    "for i in a b; do ovl65 disk list $i.po | sed '/P.000/s/[$]..../-/' > $i; "
+                    "done && diff a b && cmp -i 3072 a.po b.po");
+    }
+}
