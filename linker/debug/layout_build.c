@@ -1,6 +1,7 @@
 // Makes a layout from the plan, and from the symbols and lines of the relocated objects.
 #include "debug/layout.h"
 #include "debug/linked_bytes.h"
+#include "graph/far_data.h"
 
 #define SYMBOL_TABLES "ovl_link_id" // the first of the loader's
 
@@ -84,9 +85,11 @@ static void add_tables(Layout *layout, Range range)
 static void add_pieces(Builder *builder)
 {
     g_autoptr(GArray) order = g_array_new(false, false, sizeof(uint32_t));
-    for (uint32_t i = 0; i < builder->graph->pieces->len; i++)
-        if (graph_piece(builder->graph, i)->live && graph_piece(builder->graph, i)->size)
+    for (uint32_t i = 0; i < builder->graph->pieces->len; i++) {
+        const Piece *piece = graph_piece(builder->graph, i);
+        if (piece->live && piece->size && !g_str_has_prefix(piece->segment, SEGMENT_FAR))
             g_array_append_val(order, i);
+    }
     g_array_sort_with_data(order, compare_pieces, builder);
     unsigned tables = 0;
     bool has_tables = linked_symbol(builder->linked, SYMBOL_TABLES, &tables);

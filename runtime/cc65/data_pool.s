@@ -1,16 +1,13 @@
 ; The page cache of a cc65 program: its pool on the heap, flushing, and the flush at exit.
 
         .include "cc65/data.inc"
+        .include "core/monitor.inc"
         .import _malloc, _free, popa, ovl_page_backing
         .destructor flush_at_exit, 8    ; after atexit functions, before cc65 closes its files
 
 DEFAULT_FRAMES  = 8
 LEAST_FRAMES    = 2
 SPARE           = 768           ; the largest descriptor of an array, and its path
-
-RDKEY           = $FD0C
-PRBYTE          = $FDDA
-COUT            = $FDED
 
         .bss
         page_tables PAGE_FRAME_LIMIT
@@ -176,8 +173,22 @@ failed: jmp data_fail
         jmp page_flush
 .endproc
 
-; Nobody is left to take an error, so the user is asked. The ROM is switched in by now.
+; Destructors run with the ROM switched in under cc65 2.19, and with the language card under later
+; versions.
 .proc flush_at_exit
+        lda CARD_PROBE
+        pha
+        bit CARD_OFF
+        jsr flush_or_ask
+        pla
+        cmp CARD_PROBE
+        beq done
+        bit CARD_BANK_2
+done:   rts
+.endproc
+
+; Nobody is left to take an error, so the user is asked.
+.proc flush_or_ask
         lda #0
         jsr data_flush
         bcc done
@@ -191,7 +202,7 @@ failed: jmp data_fail
 ask:    jsr RDKEY
         and #$5F
         cmp #'Y'
-        beq flush_at_exit
+        beq flush_or_ask
         cmp #'N'
         bne ask
 done:   rts
