@@ -26,7 +26,7 @@ typedef struct {
 const char *unit_segment(Relocation *relocation, unsigned unit);
 const char *trailer_segment(Relocation *relocation, unsigned unit);
 const char *side_segment(Relocation *relocation, unsigned region);
-const char *piece_segment(Relocation *relocation, uint32_t piece);
+const char *piece_segment(Relocation *relocation, uint32_t index);
 const char *piece_symbol(Relocation *relocation, uint32_t piece);
 const char *module_symbol(Relocation *relocation, const Module *module);
 // The file to which ld65 writes a region of the root.

@@ -143,9 +143,10 @@ static unsigned marks_of_use(const Scan *scan, const Fragment *fragment)
     }
 }
 
-static void mark_uses(const Builder *builder, const Scan *scan, GArray *terms)
+static void mark_uses(const Builder *builder, const Module *module, uint32_t section, GArray *terms)
 {
-    const GArray *fragments = scan->section->fragments;
+    const Scan *scan = builder_scan(builder, module, section);
+    const GArray *fragments = object_section(module->object, section)->fragments;
     for (uint32_t i = 0; i < fragments->len; i++) {
         const Fragment *fragment = &g_array_index(fragments, Fragment, i);
         g_array_set_size(terms, 0);
@@ -191,6 +192,9 @@ void scan_sections(Builder *builder)
         mark_symbols(builder, module);
     }
     g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(Term));
-    for (uint32_t i = 0; i < builder->scan_count; i++)
-        mark_uses(builder, &builder->scans[i], terms);
+    for (uint32_t i = 0; i < modules->len; i++) {
+        const Module *module = inputs_module(graph->inputs, i);
+        for (uint32_t j = 0; j < module->object->sections->len; j++)
+            mark_uses(builder, module, j, terms);
+    }
 }
