@@ -1,7 +1,6 @@
 #include "emit/heap_sides.h"
 
 #include "generated/heap_sides_format.h"
-#include "object/build.h"
 
 #include <string.h>
 
@@ -12,9 +11,7 @@ bool heap_sides_add(Inputs *inputs, const MemoryMap *memory, Diagnostics *diag)
     g_autoptr(GArray) ranges = memory_free_ranges(memory);
     if (ranges->len < 2 || !inputs_find(inputs, "_malloc") || inputs_find(inputs, "_setheaptop"))
         return true;
-    Object *object = object_new("--reserve");
-    object_import(object, SYMBOL_TABLE);
-    return inputs_add_object(inputs, object, ORIGIN_USER, diag) && inputs_resolve(inputs, diag);
+    return inputs_force(inputs, SYMBOL_TABLE, diag);
 }
 
 static Range rest_of(const Linked *linked, unsigned index)

@@ -12,15 +12,6 @@ enum {
     FILE_BUFFER_SIZE = 1024,
 };
 
-// Nothing refers to a module of constructors, so it is kept as the user's objects are.
-static bool keep_module(Inputs *inputs, const char *symbol, Diagnostics *diag)
-{
-    if (!inputs_require(inputs, symbol, diag))
-        return false;
-    inputs_module(inputs, inputs_find(inputs, symbol)->module->index)->origin = ORIGIN_USER;
-    return true;
-}
-
 bool launcher_add_startup(Inputs *inputs, const LoaderRequest *request, Diagnostics *diag)
 {
     static const char *const calls[] = {"preload", "pin", "unpin", "on_error"};
@@ -35,7 +26,7 @@ bool launcher_add_startup(Inputs *inputs, const LoaderRequest *request, Diagnost
     if (request->overlaid && inputs_import(inputs, "_ovl_on_error"))
         alias_add(aliases, "ovl_fault", "ovl_handled_fault");
     return inputs_add_object(inputs, aliases, ORIGIN_RUNTIME, diag) &&
-           (has_crt0 ? keep_module(inputs, "ovl_cc65_start", diag) : inputs_resolve(inputs, diag));
+           (has_crt0 ? inputs_force(inputs, "ovl_cc65_start", diag) : inputs_resolve(inputs, diag));
 }
 
 static void put_word(uint8_t *to, unsigned value)

@@ -168,3 +168,10 @@ bool inputs_require(Inputs *inputs, const char *name, Diagnostics *diag)
 {
     return bring_member(inputs, name, diag) && inputs_resolve(inputs, diag);
 }
+
+bool inputs_force(Inputs *inputs, const char *name, Diagnostics *diag)
+{
+    Object *object = object_new("ovl65");
+    object_import(object, name);
+    return inputs_add_object(inputs, object, ORIGIN_USER, diag) && inputs_resolve(inputs, diag);
+}

@@ -43,6 +43,8 @@ bool inputs_add_object(Inputs *inputs, Object *object, Origin origin, Diagnostic
 
 // Brings in the member that defines `name`, if there is one, and all that it needs in turn.
 bool inputs_require(Inputs *inputs, const char *name, Diagnostics *diag);
+// The same, and has the link keep it although no code refers to it.
+bool inputs_force(Inputs *inputs, const char *name, Diagnostics *diag);
 // Brings in the members that the objects need. Names that stay undefined are not yet errors:
 // the emitter and ld65 define some.
 bool inputs_resolve(Inputs *inputs, Diagnostics *diag);
