@@ -223,8 +223,8 @@ GPtrArray *bootdisk_program_files(const char *program, Diagnostics *diag)
         root->type = is_applesoft ? PRODOS_TYPE_BAS : ROOT_FILE_TYPE;
         root->aux_type = is_applesoft ? LISTING_START_ADDRESS : 0;
     }
-    for (char digit = '1'; digit <= '9'; digit++) // for programs written for cc65's overlays
-        collect(files, program, (char[]){'.', digit, '\0'}, diag);
+    for (int digit = '1'; digit <= '9'; digit++) // for programs written for cc65's overlays
+        collect(files, program, (char[]){'.', (char)digit, '\0'}, diag);
     for (unsigned group = 0; group < MAX_GROUP_FILES; group++) {
         g_autofree char *suffix = g_strdup_printf(".%03u", group);
         if (!collect(files, program, suffix, diag))
