@@ -95,7 +95,7 @@ static void add_main(Config *config, const GPtrArray *names)
     }
     add_segment(config, "INIT", "ROOT", plain);
     add_segment(config, "ONCE", "ROOT", plain);
-    add_segment(config, "LC", "ROOT", "run = LC, type = rw, define = yes");
+    add_segment(config, "LC", "ROOT", "run = LC, type = rw");
     add_segment(config, "BSS", "BSS", "type = bss, define = yes");
 }
 
