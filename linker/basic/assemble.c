@@ -10,6 +10,7 @@ enum {
     PAGE_SIZE = 256,
     ERROR_UNDEFINED_LINE = 90,
     DATA_LINK_SIZE = 4,
+    DATA_OVERHEAD = 3, // the line number and the zero
 };
 
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
     GArray *encoded;               // by section
     unsigned first_function_label; // each function has one for its header and one for its code
     unsigned root;                 // the section of the code that stays
-    unsigned longest_data;
+    bool overlaid;
 } Assembler;
 
 static unsigned add_section(Assembler *assembler, const char *segment)
@@ -108,43 +109,59 @@ static void encode_routine(Assembler *assembler, unsigned first, unsigned end)
 
 static void encode_data_link(Assembler *assembler, unsigned statement)
 {
+    const Program *program = assembler->program;
     Encoder *encoder = &assembler->encoder;
-    encode_byte(encoder, 0);
-    if (statement < assembler->program->data->len) {
-        encode_far(encoder, assembler->program->label_count + statement);
+    encode_byte(encoder, DATA_LINK);
+    if (statement < program->data->len) {
+        encode_far(encoder, program->label_count + statement);
     } else {
+        encode_word(encoder, program_line(program, program->lines->len - 1)->source->number);
         encode_byte(encoder, 0);
-        encode_word(encoder, 0);
     }
 }
 
+static unsigned data_size(const DataStatement *data)
+{
+    return DATA_OVERHEAD + data->length;
+}
+
+// Takes one statement from `index` on, and more while they fit. Returns the index after them.
+static unsigned encode_data_block(Assembler *assembler, unsigned index, unsigned limit)
+{
+    const GArray *statements = assembler->program->data;
+    Encoder *encoder = &assembler->encoder;
+    unsigned end = encoder->bytes->len + limit - DATA_LINK_SIZE;
+    encoder->labels[assembler->program->label_count + index] =
+        (Location){encoder->section, encoder->bytes->len};
+    const DataStatement *data = &g_array_index(statements, DataStatement, index);
+    do {
+        unsigned start = encoder->bytes->len;
+        encode_byte(encoder, data->source->number >> 8);
+        encode_byte(encoder, data->source->number);
+        g_byte_array_append(encoder->bytes, data->text, data->length);
+        encode_byte(encoder, 0);
+        note_line(assembler, data->source, start);
+    } while (++index < statements->len && encoder->bytes->len + data_size(++data) <= end);
+    encode_data_link(assembler, index);
+    return index;
+}
+
+// A section is named after its first line, so the next must begin in a later one.
 static void encode_data(Assembler *assembler, unsigned limit)
 {
     const GArray *statements = assembler->program->data;
     Encoder *encoder = &assembler->encoder;
+    unsigned block = CLAMP(limit, DATA_LINK_SIZE, DATA_BLOCK_LIMIT);
     for (unsigned i = 0; i < statements->len;) {
-        const DataStatement *first = &g_array_index(statements, DataStatement, i);
+        const DataStatement *data = &g_array_index(statements, DataStatement, 0);
         encoder_start(encoder, add_section(assembler, SEGMENT_INTERPRETED));
-        encoder->labels[assembler->program->label_count + i] = (Location){encoder->section, 0};
-        g_autofree char *name = g_strdup_printf("data_%u", first->source->number);
+        g_autofree char *name = g_strdup_printf("data_%u", data[i].source->number);
         export_label(assembler, name, encoder->section, 0);
-        for (const ListingLine *previous = first->source; i < statements->len; i++) {
-            const DataStatement *data = &g_array_index(statements, DataStatement, i);
-            unsigned start = encoder->bytes->len;
-            unsigned size = DATA_TEXT + data->length + 1;
-            unsigned rest_of_line = (unsigned)data->source->length * (DATA_TEXT + 1) / 2;
-            if (data->source != previous &&
-                start + MAX(size, rest_of_line) + DATA_LINK_SIZE > limit)
-                break;
-            previous = data->source;
-            assembler->longest_data = MAX(assembler->longest_data, size);
-            encode_byte(encoder, size);
-            encode_word(encoder, data->source->number);
-            g_byte_array_append(encoder->bytes, data->text, data->length);
-            encode_byte(encoder, 0);
-            note_line(assembler, data->source, start);
-        }
-        encode_data_link(assembler, i);
+        const ListingLine *first = data[i].source;
+        do {
+            i = encode_data_block(assembler, i, block);
+        } while (i < statements->len &&
+                 (data[i].source == first || encoder->bytes->len + block <= limit));
         finish_section(assembler);
     }
 }
@@ -276,14 +293,17 @@ static void write_tables(Assembler *assembler)
     unsigned buffers = object_add_section(assembler->object, "BSS");
     reserve(assembler, buffers, "basic_statement_buffer",
             assembler->encoder.longest_statement + STATEMENT_MARGIN);
-    reserve(assembler, buffers, "basic_data_buffer", assembler->longest_data);
+    reserve(assembler, buffers, "basic_data_buffer",
+            assembler->overlaid && assembler->program->data->len ? DATA_BLOCK_LIMIT : 0);
 }
 
-Object *assemble_program(const Program *program, const Slots *slots, unsigned routine_limit)
+Object *assemble_program(const Program *program, const Slots *slots, unsigned routine_limit,
+                         bool overlaid)
 {
     g_autoptr(GArray) encoded = g_array_new(false, true, sizeof(Encoded));
     Assembler assembler = {
         .program = program,
+        .overlaid = overlaid,
         .object = object_new("program.o"),
         .encoded = encoded,
         .first_function_label = program->label_count + program->data->len,

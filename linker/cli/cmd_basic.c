@@ -67,8 +67,8 @@ static bool load(void *context, Inputs *inputs, bool overlaid, MemoryMap *memory
     }
     unsigned limit = routine_limit(&options->plan);
     bool starts = needs_loader_start(&options->loader, overlaid);
-    return inputs_add_object(inputs, assemble_program(job->program, job->slots, limit), ORIGIN_USER,
-                             diag) &&
+    return inputs_add_object(inputs, assemble_program(job->program, job->slots, limit, overlaid),
+                             ORIGIN_USER, diag) &&
            inputs_add_object(inputs, options_object_new(job->program, overlaid, starts),
                              ORIGIN_RUNTIME, diag) &&
            inputs_add_runtime(inputs, "basic", diag) && inputs_require(inputs, BASIC_ENTRY, diag);

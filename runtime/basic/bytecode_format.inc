@@ -24,9 +24,11 @@ REBASE_REACH = 255
 CONSTANT_SIZE = 6
 POOL_LIMIT    = 42
 
-; A DATA statement is its size, its line number, its text and a zero. A size of zero is followed by
-; the `far` address of the next statement, or by three zeros after the last.
-DATA_TEXT = 3
+; DATA comes in blocks. Each statement is its line number, high byte first, its text and a zero.
+; A block ends with DATA_LINK and the `far` address of the next; the last has the number of the
+; program's last line and a zero instead.
+DATA_BLOCK_LIMIT = 256
+DATA_LINK        = $FF
 
 ; A statement for the ROM is copied between a colon and the text that calls the runtime back.
 STATEMENT_MARGIN = 12

@@ -1,6 +1,6 @@
 ; READ.
 ;
-; DATA keeps its text, for the type of the variable decides how it is read. One statement at a time
+; DATA keeps its text, for the type of the variable decides how it is read. One block at a time
 ; is open: in place if it is in the root, else in basic_data_buffer, as its unit may be evicted.
 ; As in the interpreter, the position moves for good only when a READ has done all its variables.
 ; RESTORE and CLEAR are the ROM's, and show as DATPTR just before the program.
@@ -10,7 +10,7 @@ SOURCE = DEST
 RESTORED = $08                  ; DATPTR's high byte
 
 .data
-; The statement that is open, and the offset of the character before its next item.
+; The block that is open, and the offset of the character before its next item.
 open_unit:      .byte 0
 open_address:   .word 0
 open_text:      .word 0
@@ -168,104 +168,93 @@ bad:    jmp READERR
         lda #<basic_first_data
         ldy #>basic_first_data
         ldx #0
-        beq first_item
+        sta TXTPTR
+        sty TXTPTR+1
+        beq at_start
 kept:   lda kept_position
         sta basic_data_position
         lda DATPTR
         ldy DATPTR+1
         ldx kept_unit
-        cmp open_address
-        bne reopen
-        cpy open_address+1
-        bne reopen
-        cpx open_unit
-        beq positioned
-reopen: jsr open
+        jsr open
 positioned:
         jsr check_separator
-        bne next_statement
-        rts
-next_statement:
-        lda open_text
-        sta SOURCE
-        lda open_text+1
-        sta SOURCE+1
-        ldy #0
-        lda (SOURCE),y
-        ldx open_unit
-        ldy open_address+1
-        clc
-        adc open_address
-        bcc first_item
+        beq done
+        ldy #$FF
+:       iny
+        lda (TXTPTR),y
+        bne :-
+        beq header
+link:   tax
         iny
-first_item:
-        jsr open
-        lda open_text
-        clc
-        adc #DATA_TEXT - 1
-        sta TXTPTR
-        lda open_text+1
-        adc #0
-        sta TXTPTR+1
-        rts
-.endproc
-
-; Open the statement at Y,A in unit X, or the one that a link there leads to.
-.proc open
-        sta open_address
-        sty open_address+1
-        stx open_unit
-        txa
-        beq :+
-        jsr basic_load_unit
-:       lda open_address
-        sta SOURCE
-        sta open_text
-        lda open_address+1
-        sta SOURCE+1
-        sta open_text+1
-        ldy #0
-        lda (SOURCE),y
-        bne statement
-        iny
-        lda (SOURCE),y
-        tax
-        iny
-        lda (SOURCE),y
+        lda (TXTPTR),y
         pha
         iny
-        lda (SOURCE),y
+        lda (TXTPTR),y
         tay
         pla
         cpy #0
-        bne open
-        sty open_address+1
-        jsr restore_code
+        beq no_more
+        jsr open
+        lda open_text
+        sta TXTPTR
+        lda open_text+1
+        sta TXTPTR+1
+at_start:
+        ldy #$FF
+header: iny
+        lda (TXTPTR),y
+        tax
+        iny
+        lda (TXTPTR),y
+        cpx #DATA_LINK
+        beq link
+        sta DATLIN
+        stx DATLIN+1
+        tya
+        adc TXTPTR              ; C is clear
+        sta TXTPTR
+        bcc done
+        inc TXTPTR+1
+done:   rts
+no_more:
+        stx DATLIN              ; the interpreter's search ends on the last line
+        sta DATLIN+1
         ldx #ERR_OUT_OF_DATA
         jmp ERROR
+.endproc
 
-statement:
-        ldx open_unit
-        beq line
-        tay
-:       dey
-        lda (SOURCE),y
+; Open the block at Y,A in unit X.
+.proc open
+        cmp open_address
+        bne other
+        cpy open_address+1
+        bne other
+        cpx open_unit
+        beq done
+other:  sta open_address
+        sty open_address+1
+        sta open_text
+        sty open_text+1
+        stx open_unit
+        txa
+        beq done
+        jsr basic_load_unit
+        lda open_address
+        sta SOURCE
+        lda open_address+1
+        sta SOURCE+1
+        ldy #0
+        .assert DATA_BLOCK_LIMIT = 256, error
+:       lda (SOURCE),y
         sta basic_data_buffer,y
-        tya
+        iny
         bne :-
         lda #<basic_data_buffer
         sta open_text
         lda #>basic_data_buffer
         sta open_text+1
-line:   ldy #1
-        lda (SOURCE),y
-        sta DATLIN
-        iny
-        lda (SOURCE),y
-        sta DATLIN+1
-restore_code:
         ldx basic_unit
-        beq done
         jmp basic_load_unit
 done:   rts
 .endproc
