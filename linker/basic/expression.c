@@ -109,18 +109,14 @@ static Value parse_literal(Parser *parser)
 
 Place parse_place(Parser *parser)
 {
-    Place place = {.name = parse_name(parser), .elements = 1};
+    Place place = {.name = parse_name(parser)};
     if (!accept_token(parser, '('))
         return place;
     parser->waiting++;
     do {
         if (place.subscripts++)
             emit(parser, OP_SUBSCRIPT);
-        unsigned first = parser->code->len;
-        int32_t bound = 0;
         parse_number(parser);
-        bool constant = emitted_whole(parser, first, &bound) && bound >= 0;
-        place.elements = constant ? MIN(place.elements * ((uint64_t)bound + 1), UINT32_MAX) : 0;
     } while (accept_token(parser, ','));
     parser->waiting--;
     expect_token(parser, ')');

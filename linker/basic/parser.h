@@ -49,7 +49,6 @@ typedef struct {
 typedef struct {
     Name name;
     unsigned subscripts;
-    uint64_t elements; // if this were a DIM; 0 unless the subscripts are constants
 } Place;
 
 // parser.c

@@ -1,5 +1,6 @@
 // Compiles a listing line by line.
 #include "basic/addresses.h"
+#include "basic/array_sizes.h"
 #include "basic/entries.h"
 #include "basic/paging.h"
 
@@ -165,6 +166,7 @@ Program *program_compile(const Listing *listing, const char *name, const GArray 
     for (size_t i = 0; i < listing->count; i++)
         compile_line(&parser, &listing->lines[i]);
     compile_end(&parser);
+    measure_arrays(program);
     compile_entries(&parser, name, entries);
     if (parser.shows_hires) {
         program->uses_hires[1] |= parser.shows_page_2;

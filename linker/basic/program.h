@@ -89,7 +89,8 @@ typedef struct {
     bool writes_files;
     bool uses_virtual_arrays; // has & SAVE, & STORE or & CLEAR
     bool has_computed_dim;    // of a numeric array
-    uint64_t array_bytes;     // of the arrays with constant bounds
+    uint64_t array_bytes;     // of the arrays whose bounds can be foreseen
+    uint64_t implicit_bytes;  // of the arrays that no DIM names
     uint64_t string_elements; // of the arrays of strings; a guess where the bounds are computed
     GArray *addresses;        // AddressUse
     bool pokes_anywhere;      // or loads a file to an address that the listing does not show

@@ -9,7 +9,6 @@ enum {
     HIRES_PAGE_ADDRESS = 230,
     FIRST_HIRES_PAGE = 0x20,
     SECOND_HIRES_PAGE = 0x40,
-    USUAL_ELEMENTS = 300,
 };
 
 static bool is_string(Place place)
@@ -84,11 +83,6 @@ static void compile_dim(Parser *parser)
             continue;
         }
         emit_element(parser, OP_DIM, place);
-        unsigned element_size = is_string(place) ? 3 : place.name & NAME_TYPE ? 2 : 5;
-        parser->program->array_bytes += place.elements * element_size;
-        parser->program->has_computed_dim |= !place.elements && !is_string(place);
-        if (is_string(place))
-            parser->program->string_elements += place.elements ? place.elements : USUAL_ELEMENTS;
     } while (accept_token(parser, ','));
 }
 

@@ -20,7 +20,7 @@ enum {
     WORKING_SET = 24 * 1024,       // more code than this is seldom in use at once
     VARIABLE_SIZE = 7,
     SLOT_BYTES = 6,
-    SMALL_ARRAY = 64, // its header, or all of one that has no DIM
+    ARRAY_HEADER = 9,
     LEAST_FOR_STRINGS = 1024,
     USUAL_FOR_STRINGS = 3 * 1024,
     USUAL_STRING = 24,
@@ -83,7 +83,7 @@ typedef struct {
     unsigned runtime;
     unsigned code;
     unsigned least;  // for variables, with every large numeric array paged
-    uint64_t arrays; // that the listing declares, beyond those
+    uint64_t arrays; // that the listing shows, beyond those
     uint64_t extra;  // for what it does not show: strings, and arrays with computed bounds
 } Need;
 
@@ -95,13 +95,14 @@ static Need estimate(const Program *program, const Slots *slots)
         .runtime = (unsigned)(pages ? RUNTIME_WITH_PAGING : RUNTIME_SIZE) +
                    (slots->variables.names->len + slots->arrays.names->len) * SLOT_BYTES,
         .code = (unsigned)MIN(listing_program_size(program->listing), WORKING_SET),
-        .least = slots->variables.total * VARIABLE_SIZE + slots->arrays.total * SMALL_ARRAY +
+        .least = slots->variables.total * VARIABLE_SIZE + slots->arrays.total * ARRAY_HEADER +
                  files + LEAST_FOR_STRINGS + (pages ? 0 : (unsigned)program->array_bytes),
         .extra = files + USUAL_FOR_STRINGS + program->string_elements * USUAL_STRING +
                  (program->has_computed_dim ? COMPUTED_ARRAYS : 0),
     };
     if (pages)
         need.arrays = MAX(program->array_bytes, PATCH_AND_CACHE);
+    need.arrays += program->implicit_bytes;
     return need;
 }
 

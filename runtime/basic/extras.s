@@ -1,8 +1,10 @@
 ; Starts the loader's optional parts: the auxiliary store and the BRK handler.
 .include "basic/runtime.inc"
 .include "core/loader.inc"
-.import ovl_heap_start
+.import __BSS_RUN__, __BSS_SIZE__
 .export basic_start_extras
+
+root_end = __BSS_RUN__ + __BSS_SIZE__
 
 .code
 ; The variables lie above the start-up code. Unless CHAIN has brought some, they can take its place.
@@ -14,12 +16,16 @@
         sbc STREND+1
         bcc done
         ldx #STREND - VARTAB
-:       lda #<ovl_heap_start
+:       lda #<root_end
         sta VARTAB,x
-        lda #>ovl_heap_start
+        lda #>root_end
         sta VARTAB+1,x
         dex
         dex
         bpl :-
 done:   rts
 .endproc
+
+; Where the BRK handler ends.
+ovl_fatal:
+        jmp BI_WARM_START
