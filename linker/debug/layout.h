@@ -98,6 +98,7 @@ typedef struct {
 
 typedef struct Layout {
     const char *name;
+    bool profiled;      // the planner had a profile
     GArray *root_files; // LayoutFile
     GArray *spaces;     // LayoutSpace
     GArray *groups;     // Group

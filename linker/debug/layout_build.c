@@ -139,6 +139,7 @@ static void add_symbols(Builder *builder, const Module *module)
         const Symbol *symbol = &g_array_index(object->debug_symbols, Symbol, i);
         uint32_t kind = symbol->flags & (SYMBOL_IS_LABEL | SYMBOL_IS_CHEAP | SYMBOL_IS_IMPORT);
         if (kind == SYMBOL_IS_LABEL && symbol->owner == 0 &&
+            !g_str_has_prefix(symbol->name, "LOCAL-MACRO") &&
             (!object->compiled || symbol->name[0] == '_'))
             add_symbol(builder, module, symbol, false);
     }
@@ -304,6 +305,7 @@ Layout *layout_from_linked(const Linked *linked, const char *name, const GPtrArr
     Layout *layout = layout_new();
     Builder builder = {linked, linked->plan, graph, layout, numbers, sources};
     layout->name = layout_keep(layout, name);
+    layout->profiled = linked->plan->options->profile != NULL;
     add_root_files(layout, program);
     add_spaces(&builder);
     add_units(&builder);

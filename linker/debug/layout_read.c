@@ -193,6 +193,7 @@ static const char *read_parts(Layout *layout, const json_t *json)
     if (!name)
         return "name";
     layout->name = layout_keep(layout, name);
+    layout->profiled = json_is_true(json_object_get(json, "profiled"));
     for (unsigned i = 0; i < POINT_COUNT; i++)
         if (json_unpack(json_object_get(json, "points"), "{si}", point_names[i],
                         &layout->points[i]) ||

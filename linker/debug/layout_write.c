@@ -87,12 +87,12 @@ GBytes *layout_write(const Layout *layout)
     for (unsigned i = 0; i < layout->sources->len; i++)
         json_array_append_new(sources, json_string(layout->sources->pdata[i]));
     json_auto_t *json = json_pack(
-        "{si ss so so so so so so so so so}", "version", LAYOUT_VERSION, "name", layout->name,
-        "root_files", list(layout->root_files, 0, write_file), "points", points, "spaces",
-        list(layout->spaces, 0, write_space), "groups", list(layout->groups, 0, write_group),
-        "units", list(layout->units, 1, write_unit), "slots", list(layout->slots, 0, write_slot),
-        "thunks", list(layout->thunks, 0, write_thunk), "sources", sources, "pieces",
-        list(layout->pieces, 0, write_piece));
+        "{si ss sb so so so so so so so so so}", "version", LAYOUT_VERSION, "name", layout->name,
+        "profiled", layout->profiled, "root_files", list(layout->root_files, 0, write_file),
+        "points", points, "spaces", list(layout->spaces, 0, write_space), "groups",
+        list(layout->groups, 0, write_group), "units", list(layout->units, 1, write_unit), "slots",
+        list(layout->slots, 0, write_slot), "thunks", list(layout->thunks, 0, write_thunk),
+        "sources", sources, "pieces", list(layout->pieces, 0, write_piece));
     char *text = json_dumps(json, JSON_COMPACT);
     size_t size = strlen(text);
     text[size] = '\n';

@@ -58,6 +58,17 @@ Test(run_screen, text_with_apples_roms)
     assert_text_screen(shell, "ovl65 run", 'w', 1);
 }
 
+Test(run_screen, mame_shows_80_columns_after_a_quit)
+{
+    require_mame();
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "p.c",
+                "#include <conio.h>\n"
+                "int main(void) { videomode(VIDEOMODE_80COL); cputs(\"Eighty\"); return 0; }\n");
+    assert_runs(shell, "ovl65 link -t apple2enh -o P p.c && "
+                       "ovl65 run --emulator mame --screen-text screen P && grep -x Eighty screen");
+}
+
 Test(run_screen, lores_and_hires)
 {
     static const unsigned bands[] = {0xDC3CFA, 0x1EC80A, WHITE, 0x1E96FA, 0xF0690A};

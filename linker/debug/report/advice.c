@@ -31,7 +31,7 @@ static int compare_units(gconstpointer a, gconstpointer b, gpointer reloads)
     return (first < second) - (first > second);
 }
 
-// Busy units that would fit side by side are badly placed; otherwise the area is too small.
+// The area is too small if the units that account for most of its reloading cannot all fit.
 static void advise_on_area(GArray *advice, const Layout *layout, const Costs *costs, unsigned index)
 {
     g_autoptr(GArray) units = g_array_new(false, false, sizeof(unsigned));
@@ -51,12 +51,15 @@ static void advise_on_area(GArray *advice, const Layout *layout, const Costs *co
         bytes += layout_unit(layout, g_array_index(units, unsigned, count))->size;
     }
     unsigned room = g_array_index(layout->groups, Group, index).size;
-    add(advice, cycles,
-        g_strdup(bytes <= room ? "Record this run with --profile, and link with that profile"
-                               : "Give the area more room: raise --area-size, lower --heap, or "
-                                 "move large data to pages; then link with --profile"),
-        g_strdup_printf("Most reloading is of %u unit%s with %s bytes, in an area of %s.", count,
-                        count == 1 ? "" : "s", grouped(bytes).text, grouped(room).text));
+    if (!layout->profiled)
+        add(advice, total, g_strdup("Record this run with --profile, and link with that profile"),
+            g_strdup("This link had to guess which routines run together."));
+    if (bytes > room)
+        add(advice, cycles,
+            g_strdup("Give the area more room: raise --area-size, lower --heap, or move large data "
+                     "to pages"),
+            g_strdup_printf("Most reloading is of %u units with %s bytes, in an area of %s.", count,
+                            grouped(bytes).text, grouped(room).text));
 }
 
 static void advise_on_rivals(GArray *advice, const Layout *layout, const Rivals *pair)

@@ -16,9 +16,11 @@ typedef struct {
 } Use;
 
 static const Use uses[] = {
-    {"free", "unused"},   {"system", "system"},     {"reserved", "reserved"},   {"heap", "heap"},
-    {"stack", "C stack"}, {"code", "code"},         {"constants", "constants"}, {"data", "data"},
-    {"loader", "loader"}, {"area", "overlay area"},
+    {"free", "unused"},         {"system", "system"},
+    {"reserved", "reserved"},   {"heap", "heap or variables"},
+    {"stack", "C stack"},       {"code", "code"},
+    {"constants", "constants"}, {"data", "data"},
+    {"loader", "loader"},       {"area", "overlay area"},
 };
 
 static void paint(uint8_t *map, Range range, const char *colour)

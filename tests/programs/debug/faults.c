@@ -58,6 +58,9 @@ int main(void)
         if (choice == 'w')
             memset(*(void **)(stub + 1), 0, 4);
     }
+#ifdef AREA
+    __asm__("jsr %w", AREA);
+#endif
     printf("total %u\n", total);
     return 0;
 }
