@@ -72,13 +72,14 @@ static void add_guessed_calls(Chain *chain)
     }
 }
 
-// The program's code in the language card counts only while the processor sees it there.
+// The program's code in the language card counts only while the processor sees it there, and
+// its start-up code only until data has replaced it.
 static bool is_ours(const Tracker *tracker, UnitAddress place, GPtrArray *notes)
 {
     const LayoutPiece *piece = layout_piece_at(tracker->layout, place);
     if (!piece || !tracker->units[place.unit].resident || tracker_is_intact(tracker, piece))
         return piece || tracker->owner_at[place.address] == OWNER_STUBS;
-    if (place.address >= CARD_START)
+    if (place.address >= CARD_START || strcmp(piece->segment, "ONCE") == 0)
         return false;
     g_ptr_array_add(notes,
                     g_strdup_printf("something has written over the code of '%s'", piece->name));

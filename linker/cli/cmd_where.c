@@ -22,15 +22,33 @@ static bool parse_query(const char *text, Query *query)
     return true;
 }
 
+// Takes the text over.
+static void print_candidate(const Layout *layout, UnitAddress place, char *text)
+{
+    printf("%02X:%04X  %s in ", place.unit, place.address, text);
+    if (place.unit)
+        printf("unit %u of %s.%03u\n", place.unit, layout->name,
+               layout_unit(layout, place.unit)->group);
+    else
+        puts("the root");
+    g_free(text);
+}
+
+// The root may have two things at an address: start-up code, and the data that replaces it.
 static bool print_place(const Layout *layout, UnitAddress place)
 {
-    g_autofree char *text = layout_describe(layout, place);
-    if (text && place.unit)
-        printf("%02X:%04X  %s in unit %u of %s.%03u\n", place.unit, place.address, text, place.unit,
-               layout->name, layout_unit(layout, place.unit)->group);
-    else if (text)
-        printf("00:%04X  %s in the root\n", place.address, text);
-    return text != NULL;
+    const LayoutUnit *unit = layout_unit(layout, place.unit);
+    bool found = !place.unit && range_holds(layout_stubs(layout), place.address);
+    if (found)
+        print_candidate(layout, place, layout_describe(layout, place));
+    for (unsigned i = 0; i < unit->piece_count; i++) {
+        const LayoutPiece *piece = layout_piece(layout, unit->first_piece + i);
+        if (place.address - piece->address < piece->size) {
+            print_candidate(layout, place, layout_describe_in(layout, piece, place.address));
+            found = true;
+        }
+    }
+    return found;
 }
 
 static void note_space(const Layout *layout, unsigned address, Diagnostics *diag)

@@ -137,19 +137,22 @@ static void append_name(GString *text, const LayoutPiece *piece, unsigned offset
     g_string_append_printf(text, offset > start ? "'%s'+$%X" : "'%s'", name, offset - start);
 }
 
-static char *describe_piece(const Layout *layout, UnitAddress location)
+char *layout_describe_in(const Layout *layout, const LayoutPiece *piece, unsigned address)
 {
-    const LayoutPiece *piece = layout_piece_at(layout, location);
-    if (!piece)
-        return NULL;
-    const LayoutLine *line = layout_line_at(piece, location.address);
+    const LayoutLine *line = layout_line_at(piece, address);
     const char *source = line ? layout->sources->pdata[line->file] : piece->module;
     if (line && piece->kind == PIECE_INTERPRETED && !g_str_has_suffix(source, ".s"))
         return g_strdup_printf("BASIC line %u (%s)", line->number, source);
     GString *text = g_string_new(NULL);
-    append_name(text, piece, location.address - piece->address);
+    append_name(text, piece, address - piece->address);
     g_string_append_printf(text, line ? " (%s:%u)" : " (%s)", source, line ? line->number : 0);
     return g_string_free(text, false);
+}
+
+static char *describe_piece(const Layout *layout, UnitAddress location)
+{
+    const LayoutPiece *piece = layout_piece_at(layout, location);
+    return piece ? layout_describe_in(layout, piece, location.address) : NULL;
 }
 
 static char *describe_stub(const Layout *layout, const char *what, UnitAddress place)

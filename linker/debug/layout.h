@@ -165,5 +165,7 @@ const LayoutLine *layout_line_at(const LayoutPiece *piece, unsigned address);
 // "'parse'+$1C (parser.c:214)", "BASIC line 120 (game.bas)" or "the stub of 'parse'"; NULL if the
 // program has nothing there.
 char *layout_describe(const Layout *layout, UnitAddress location);
+// The same for an address in one piece, of perhaps two that are there.
+char *layout_describe_in(const Layout *layout, const LayoutPiece *piece, unsigned address);
 // Its largest routine, and how many more it has: "parse +3".
 char *layout_unit_title(const Layout *layout, unsigned number);

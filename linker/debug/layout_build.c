@@ -1,7 +1,9 @@
 // Makes a layout from the plan, and from the symbols and lines of the relocated objects.
 #include "debug/layout.h"
 #include "debug/linked_bytes.h"
+
 #include "graph/far_data.h"
+#include <string.h>
 
 #define SYMBOL_TABLES "ovl_link_id" // the first of the loader's
 
@@ -34,12 +36,11 @@ static int compare_pieces(gconstpointer a, gconstpointer b, gpointer builder)
                                      : (int)first.address - (int)second.address;
 }
 
-// The page cache is not the loader, and the auxiliary store serves them both.
+// Not the auxiliary store, which serves the page cache as well.
 static bool is_loader(const Module *module)
 {
     return module->origin == ORIGIN_RUNTIME &&
-           g_regex_match_simple("core\\.lib\\((?!page_|store)", module->object->name, G_REGEX_RAW,
-                                0);
+           (strstr(module->object->name, "(loader_") || strstr(module->object->name, "(lz4"));
 }
 
 static void add_piece(Builder *builder, uint32_t index)

@@ -10,7 +10,7 @@ static void assert_second_is_named(Shell *shell, const char *run)
                    "error: BRK at \\$[0-9A-F]{4}, in 'second'" OFFSET
                    " \\(faults.c:28\\) in unit 2\n"
                    ".*called from 'first'" OFFSET " \\(faults.c:20\\) in unit 1, now evicted\n"
-                   ".*called from 'main'" OFFSET " \\(faults.c:57\\)\n");
+                   ".*called from 'main'" OFFSET " \\(faults.c:56\\)\n");
 }
 
 Test(debug_failures, a_crash_in_the_second_of_two_routines_at_one_address)
@@ -55,7 +55,7 @@ Test(debug_failures, a_call_that_goes_past_the_stubs)
     assert_runs(shell, "ovl65 link -O -g -DAREA=%u -o out/faults faults.c",
                 symbol_address(shell, "unit001", "_first"));
     assert_fails(shell, FRESH_RUN "--type 'n\\n' out/faults");
-    assert_matches(shell->err, "'main'.*faults.c:63\\) jumped past the stubs to .* in 'first'");
+    assert_matches(shell->err, "'main'.*faults.c:62\\) jumped past the stubs to .* in 'first'");
 }
 
 Test(debug_failures, a_unit_with_the_wrong_bytes)

@@ -86,7 +86,10 @@ Test(debug_files, where_lists_every_candidate_for_a_bare_address)
     assert_fails(shell, "ovl65 where faults 1234");
     assert_contains(shell->err, "there is no faults.layout");
 
-    assert_runs(shell, "ovl65 link -O -o out/faults faults.c && ovl65 where out/faults 2:%X", area);
+    assert_runs(shell,
+                "cl65 -t apple2 -O -c -I \"$SHARE/include\" faults.c && "
+                "ovl65 link -o out/faults faults.o && ovl65 where out/faults 2:%X",
+                area);
     assert_contains(shell->out, "'second' (faults.o)");
 }
 

@@ -21,7 +21,7 @@ Test(debug_measures, the_trace_gives_each_load_its_cause)
     assert_runs(shell, FRESH_RUN "--type 'n\\n' --trace out/faults");
     assert_matches(shell->err,
                    "^cycle [0-9,]+: unit 1 \\(first\\), \\d+ bytes from disk in [0-9,]+ cycles: "
-                   "call of 'first' \\(faults.c:17\\) from 'main'.*faults.c:57\\)\n"
+                   "call of 'first' \\(faults.c:17\\) from 'main'.*faults.c:56\\)\n"
                    ".*unit 2 .* from disk .*call of 'second' .*; evicts 1\n"
                    ".*unit 1 .* from aux .*return to 'first'.*faults.c:20.*; evicts 2\n"
                    "(.*from aux.*\n){4}$");

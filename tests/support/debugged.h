@@ -18,16 +18,16 @@ static inline Shell *link_faults(const char *options)
 // The address of a symbol in one of out/faults.symbols.
 static inline unsigned symbol_address(Shell *shell, const char *file, const char *symbol)
 {
-    assert_runs(shell, "grep ' %s$' out/*.symbols/%s.sym", symbol, file);
+    assert_runs(shell, "grep -h ' %s$' out/*.symbols/%s.sym", symbol, file);
     return (unsigned)g_ascii_strtoull(shell->out, NULL, 16);
 }
 
 // Compiles out/steps, in which lines 1000, 2000 and 3000 begin units that evict one another.
-// It asks for an address, and clears that byte in line 1020 unless it is 0.
+// It asks for an address, and clears four bytes there in line 1020 unless it is 0.
 static inline Shell *compile_steps(void)
 {
     Shell *shell = shell_new();
-    g_autoptr(GString) listing = g_string_new("10 INPUT A: GOSUB 1000: READ A$: GOSUB 2000: END\n");
+    g_autoptr(GString) listing = g_string_new("10 INPUT P: GOSUB 1000: READ A$: GOSUB 2000: END\n");
     static const char *const last[] = {"GOSUB 3000: RETURN", "GOSUB 2200: RETURN", "RETURN"};
     for (unsigned part = 1; part <= G_N_ELEMENTS(last); part++) {
         for (unsigned i = 0; i < 12; i++)
@@ -36,7 +36,7 @@ static inline Shell *compile_steps(void)
                                    1000 * part + i, i, part);
         g_string_append_printf(listing, "%u %s\n", 1000 * part + 100, last[part - 1]);
     }
-    g_string_append(listing, "1020 IF A THEN POKE A,0: POKE A+1,0: POKE A+2,0: POKE A+3,0\n"
+    g_string_append(listing, "1020 IF P THEN POKE P,0: POKE P+1,0: POKE P+2,0: POKE P+3,0\n"
                              "2200 POKE 768,0: CALL 768\n"
                              "4000 DATA WORD\n");
     shell_write(shell, "unsorted", listing->str);
