@@ -108,6 +108,18 @@ static GPtrArray *listing_files(const char *listing, Diagnostics *diag)
     return add_array_patch(files, diag) ? g_steal_pointer(&files) : NULL;
 }
 
+static GPtrArray *program_files(GStrv programs, Diagnostics *diag)
+{
+    g_autoptr(GPtrArray) files = prodos_files_new();
+    for (GStrv program = programs; program && *program; program++) {
+        GPtrArray *own = bootdisk_program_files(*program, diag);
+        if (!own)
+            return NULL;
+        g_ptr_array_extend_and_steal(files, own);
+    }
+    return g_steal_pointer(&files);
+}
+
 static GPtrArray *operand_files(char **operands, bool raw, Diagnostics *diag)
 {
     g_autoptr(GPtrArray) files = prodos_files_new();
@@ -119,14 +131,14 @@ static int run_create(int argc, char **argv, Diagnostics *diag)
 {
     g_auto(DiskOptions) disk = {0};
     g_autofree char *listing = NULL;
-    g_autofree char *program = NULL;
+    g_auto(GStrv) programs = NULL;
     gboolean boot = FALSE;
     gboolean raw = FALSE;
     const GOptionEntry entries[] = {
         {"boot", 0, 0, G_OPTION_ARG_NONE, &boot,
          "Boot ProDOS and the first .SYSTEM file, or else BASIC.SYSTEM", NULL},
-        {"program", 0, 0, G_OPTION_ARG_FILENAME, &program,
-         "Boot into this program, made by 'link' or 'basic'", "DIR/NAME"},
+        {"program", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &programs,
+         "Add a program made by 'link' or 'basic'; the first one boots", "DIR/NAME"},
         {"basic", 0, 0, G_OPTION_ARG_FILENAME, &listing,
          "Boot into this Applesoft program, with " PATCH_NAME " beside it", "LISTING"},
         {"raw", 0, 0, G_OPTION_ARG_NONE, &raw, "Do not convert text or tokenize .bas files", NULL},
@@ -137,20 +149,20 @@ static int run_create(int argc, char **argv, Diagnostics *diag)
     g_option_context_add_main_entries(options, entries, NULL);
     if (!parse(&create_action, options, argc, argv, 1, G_MAXINT, diag))
         return EXIT_USAGE;
-    if (raw + (listing != NULL) + (program != NULL) > 1)
+    if (raw + (listing != NULL) + (programs != NULL) > 1)
         return command_usage_error(&create_action, diag,
                                    "choose one of --program, --basic and --raw; 'disk add --raw' "
                                    "can add files afterwards");
     if (!image_can_hold(argv[1], disk.blocks ? disk.blocks : VOLUME_BLOCKS_140K, diag))
         return EXIT_USAGE;
     disk.image = g_strdup(argv[1]);
-    disk.data_only = !boot && !listing && !program && !disk.prodos;
-    if (listing || program)
+    disk.data_only = !boot && !listing && !programs && !disk.prodos;
+    if (listing || programs)
         add_operands(&disk, argv + 2);
 
-    g_autoptr(GPtrArray) files = listing   ? listing_files(listing, diag)
-                                 : program ? bootdisk_program_files(program, diag)
-                                           : operand_files(argv + 2, raw, diag);
+    g_autoptr(GPtrArray) files = listing    ? listing_files(listing, diag)
+                                 : programs ? program_files(programs, diag)
+                                            : operand_files(argv + 2, raw, diag);
     if (!files)
         return EXIT_FAULT;
     disk.basic_system = !bootdisk_startup_file(files) || has_type(files, PRODOS_TYPE_BAS);
@@ -250,6 +262,7 @@ typedef struct {
     char *name;
     char *type;
     char *aux_type;
+    GStrv programs;
     gboolean raw;
     gboolean force;
 } AddOptions;
@@ -260,14 +273,21 @@ static void add_options_clear(AddOptions *add)
     g_free(add->name);
     g_free(add->type);
     g_free(add->aux_type);
+    g_strfreev(add->programs);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AddOptions, add_options_clear)
 
+// `files` has those of the programs already, which go to the same directory.
 static bool load_additions(const AddOptions *add, bool convert, char **paths, GPtrArray *files,
                            Diagnostics *diag)
 {
     HostConversion conversion = convert ? HOST_APPLE : HOST_RAW;
     g_autofree char *directory = g_ascii_strup(add->directory ? add->directory : "", -1);
+    for (unsigned i = 0; i < files->len; i++) {
+        ProdosFile *file = files->pdata[i];
+        g_autofree char *name = file->path;
+        file->path = g_build_path("/", directory, name, NULL);
+    }
     if (!add->name)
         return hostfile_load_all(paths, directory, conversion, files, diag);
     g_autofree char *name = g_build_path("/", directory, add->name, NULL);
@@ -282,6 +302,8 @@ static int run_add(int argc, char **argv, Diagnostics *diag)
     g_auto(AddOptions) add = {0};
     const GOptionEntry entries[] = {
         {"to", 0, 0, G_OPTION_ARG_STRING, &add.directory, "Add to this directory", "DIRECTORY"},
+        {"program", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &add.programs,
+         "Add a program made by 'link' or 'basic'", "DIR/NAME"},
         {"name", 0, 0, G_OPTION_ARG_STRING, &add.name, "The one file's name on the disk", "NAME"},
         {"type", 0, 0, G_OPTION_ARG_STRING, &add.type, "The file type, as BIN or 0x06", "TYPE"},
         {"aux", 0, 0, G_OPTION_ARG_STRING, &add.aux_type,
@@ -292,8 +314,13 @@ static int run_add(int argc, char **argv, Diagnostics *diag)
         G_OPTION_ENTRY_NULL,
     };
     g_autoptr(GOptionContext) options = command_options(&add_action, entries);
-    if (!parse(&add_action, options, argc, argv, 2, G_MAXINT, diag))
+    if (!parse(&add_action, options, argc, argv, 1, G_MAXINT, diag))
         return EXIT_USAGE;
+    if (!argv[2] && !add.programs)
+        return command_usage_error(&add_action, diag, "name a file, or give --program");
+    if (add.programs && (add.name || add.type || add.aux_type))
+        return command_usage_error(&add_action, diag,
+                                   "a program's files keep their names and types");
     uint8_t type = 0;
     uint64_t aux_type = 0;
     if (add.name && argv[3])
@@ -305,8 +332,8 @@ static int run_add(int argc, char **argv, Diagnostics *diag)
                                    add.aux_type);
 
     bool convert = !add.raw && (!add.type || type == PRODOS_TYPE_TXT || type == PRODOS_TYPE_BAS);
-    g_autoptr(GPtrArray) files = prodos_files_new();
-    g_autoptr(Image) image = load_for_change(argv[1], diag);
+    g_autoptr(GPtrArray) files = program_files(add.programs, diag);
+    g_autoptr(Image) image = files ? load_for_change(argv[1], diag) : NULL;
     if (!image || !load_additions(&add, convert, argv + 2, files, diag))
         return EXIT_FAULT;
     for (unsigned i = 0; i < files->len; i++) {
@@ -388,7 +415,8 @@ static const Command create_action = {"disk create", "Make an image", "IMAGE [FI
                                       "ovl65 disk create game.po --basic game.bas", run_create};
 static const Command list_action = {"disk list", "Show every file", "IMAGE",
                                     "ovl65 disk list game.po", run_list};
-static const Command add_action = {"disk add", "Add or replace files and folders", "IMAGE FILE...",
+static const Command add_action = {"disk add", "Add or replace files and folders",
+                                   "IMAGE [FILE...]",
                                    "ovl65 disk add game.po --to PICS 'TITLE#062000'", run_add};
 static const Command extract_action = {"disk extract", "Copy files to the host", "IMAGE [PATH...]",
                                        "ovl65 disk extract game.po -o saved SCORES", run_extract};

@@ -222,3 +222,19 @@ Test(disk_commands, a_disk_made_afterwards_matches_the_one_from_the_link)
                     "done && diff a b && cmp -i 3072 a.po b.po");
     }
 }
+
+Test(disk_commands, several_programs_share_a_disk)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "p.bas", "10 PRINT 1\n");
+    assert_runs(shell,
+                "ovl65 basic -o A p.bas && ovl65 basic -o B p.bas && "
+                "ovl65 disk create a.po --program B --program A && "
+                "ovl65 disk add a.po --program A --to MORE && "
+                "ovl65 disk list a.po | awk '$5 ~ /^(MORE.)?[AB]([.]SYSTEM)?$/ {print $1, $5}'");
+    assert_text(shell->out, "SYS B.SYSTEM\nBAS B\nSYS A.SYSTEM\nBAS A\n"
+                            "SYS MORE/A.SYSTEM\nBAS MORE/A\n");
+    assert_refused(shell, 1, "ovl65 disk add a.po --program C", "there is no C.SYSTEM");
+    assert_refused(shell, 2, "ovl65 disk add a.po --program A --type BIN", "keep their names");
+    assert_refused(shell, 2, "ovl65 disk add a.po", "name a file");
+}
