@@ -1,17 +1,19 @@
 ; The page cache's second level: copies of pages, as they are on disk, in the auxiliary store.
 ;
 ; Storing a page costs a third of a read from a hard disk, and most pages of a large file are
-; never wanted again. So a page is stored only from its second transfer on, as told by one bit
-; a page; pages share bits, which errs towards storing.
+; never wanted again. So a page is stored when it is read for the second time, and from then on
+; each write renews the copy. Two bits a page tell which; pages share bits, which errs towards
+; storing.
 
         .include "core/mli.inc"
         .include "core/page_cache.inc"
         .include "core/store.inc"
 
-SEEN_BYTES = 128
+MAP_BYTES = 128
 
         .bss
-seen:       .res SEEN_BYTES
+seen:       .res MAP_BYTES
+stored:     .res MAP_BYTES      ; never cleared, since another page may rely on the same bit
 operation:  .res 1
 frame:      .res 1
 
@@ -23,27 +25,46 @@ frame:      .res 1
         stx frame
         tay
         beq forget
-        jsr mark_seen
-        beq from_disk
-        lda operation
-        cmp #MLI_READ
-        bne :+
-        jsr describe
-        jsr ovl_aux_get
-        bcc done
-:       jsr from_disk
-        bcs done
-        jsr describe
-        jsr ovl_aux_put
-        clc
-done:   rts
-
+        jsr select_bit
+        and stored,y
+        bne held
+        txa
+        and seen,y
+        bne again
+        txa
+        ora seen,y
+        sta seen,y
 from_disk:
         lda operation
         ldx frame
         jmp page_disk
 
-forget: stx ovl_aux_owner
+again:  lda operation
+        cmp #MLI_READ
+        bne from_disk
+        beq keep                ; always
+held:   lda operation
+        cmp #MLI_READ
+        bne keep
+        jsr describe
+        jsr ovl_aux_get
+        bcc done
+keep:   jsr from_disk
+        bcs done
+        jsr describe
+        jsr ovl_aux_put
+        bcs :+
+        jsr select_bit
+        ora stored,y
+        sta stored,y
+:       clc
+done:   rts
+
+forget: ldy #MAP_BYTES - 1      ; A is 0
+:       sta seen,y
+        dey
+        bpl :-
+        stx ovl_aux_owner
         txa
         bne one
 all:    inc ovl_aux_owner       ; owner 0 is the overlay loader
@@ -53,9 +74,10 @@ all:    inc ovl_aux_owner       ; owner 0 is the overlay loader
 one:    jmp ovl_aux_forget
 .endproc
 
-; In:       X = frame
-; Out:      Z set if its page had not been seen before. Patches itself.
-.proc mark_seen
+; Patches itself.
+; Out:      Y = the byte of a map for the page in `frame`, A = X = its bit
+.proc select_bit
+        ldx frame
         lda page_owner,x
         asl a
         asl a
@@ -64,12 +86,12 @@ one:    jmp ovl_aux_forget
         asl a
         eor page_low,x
         sta bit_number+1
-        and #SEEN_BYTES - 1
+        and #MAP_BYTES - 1
         tay
         lda page_high,x
 bit_number:
         ldx #0
-        cpx #SEEN_BYTES
+        cpx #MAP_BYTES
         rol a
         and #7
         tax
@@ -79,12 +101,6 @@ bit_number:
         dex
         bpl :-
         tax
-        and seen,y
-        php
-        txa
-        ora seen,y
-        sta seen,y
-        plp
         rts
 .endproc
 

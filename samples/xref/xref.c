@@ -1,7 +1,7 @@
 /* A cross-referencer for C. It keeps every name, every use and every source line in paged
  * records, so the tree may grow to a megabyte on a 64 KB machine.
  *
- *     ovl65 link -O -o build/XREF xref.c tree.c
+ *     ovl65 link -O --heap 17000 -o build/XREF xref.c tree.c
  *     ovl65 run --machine ii+ --add SOURCES build/XREF
  */
 #include "tree.h"

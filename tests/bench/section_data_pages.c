@@ -35,17 +35,18 @@ static double span_ms(Bench *bench, const json_t *stats, uint8_t kind)
 static void misses(Bench *bench)
 {
     Table *table = table_new("Miss|Clean, ms|Times bare MLI|Dirty, ms|Times bare MLI|"
-                             "Third pass, ms|Create 1 MB, ms");
+                             "Second pass, ms|Third pass, ms|Create 1 MB, ms");
     for (size_t i = 0; i < G_N_ELEMENTS(compared); i++) {
         if (!bench_can_run(bench, compared[i]))
             continue;
         json_auto_t *stats = bench_run(bench, compared[i], "--type 'M\\n' timing.po");
         double clean = span_ms(bench, stats, TIME_MISS);
         double dirty = span_ms(bench, stats, TIME_DIRTY_MISS);
-        table_row(table, "%s|%.1f|%.3f|%.1f|%.3f|%.1f|%.0f", setups[compared[i]].name,
+        table_row(table, "%s|%.1f|%.3f|%.1f|%.3f|%.1f|%.1f|%.0f", setups[compared[i]].name,
                   clean / TIMED_MISSES, clean / span_ms(bench, stats, TIME_BARE_MISS),
                   dirty / TIMED_MISSES, dirty / span_ms(bench, stats, TIME_BARE_DIRTY_MISS),
                   span_ms(bench, stats, TIME_SECOND_SCAN) / TIMED_MISSES,
+                  span_ms(bench, stats, TIME_THIRD_SCAN) / TIMED_MISSES,
                   span_ms(bench, stats, TIME_CREATE));
     }
     table_finish(table);

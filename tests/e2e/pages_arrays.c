@@ -142,6 +142,24 @@ Test(pages_arrays, pages_in_use_outlast_a_scan)
     cr_assert_leq(mli_calls(shell, "WRITE"), 2);
 }
 
+// The copies are read, follow a change, and are dropped with their file.
+Test(pages_arrays, auxiliary_memory_keeps_pages_that_are_read_again)
+{
+    require_real_firmware();
+    g_autoptr(Shell) shell = console_shell("140K");
+    assert_dialogue(shell, "", "");
+    json_int_t start_up = mli_calls(shell, "READ");
+    g_autoptr(GString) dialogue = g_string_new("pool 2 1\nopen 0 1 10240 A\n");
+    for (unsigned step = 0; step < 6 * 20; step++) {
+        g_string_append_printf(dialogue, "get 0 %u -> %u\n", step % 20 * 512, step < 80 ? 0 : 2056);
+        if (step / 20 == 3)
+            g_string_append_printf(dialogue, "put 0 %u 1\n", step % 20 * 512);
+    }
+    g_string_append(dialogue, "close 0\nopen 0 1 10240 B\nget 0 0 -> 0\n");
+    assert_dialogue(shell, "", dialogue->str);
+    cr_assert_eq(mli_calls(shell, "READ") - start_up, 2 * 20 + 1);
+}
+
 Test(pages_arrays, the_default_pool_shrinks_to_the_heap)
 {
     g_autoptr(Shell) shell = console_shell("140K");

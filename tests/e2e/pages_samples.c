@@ -45,7 +45,8 @@ Test(pages_samples, xref_holds_over_500k_on_a_64k_machine)
     g_autoptr(Shell) shell = shell_new();
     g_autoptr(GString) found = write_sources(shell);
     assert_runs(shell,
-                "ovl65 link -O -o XREF \"$SRC\"/samples/xref/*.c --disk x.hdv --disk-size 32M && "
+                "ovl65 link -O --heap 17000 -o XREF \"$SRC\"/samples/xref/*.c --disk x.hdv "
+                "--disk-size 32M && "
                 "ovl65 disk add --raw x.hdv F0 F1 F2 && ovl65 run --machine ii+ --type "
                 "'add f0\\nadd f1\\nadd f2\\nfind NAME_%d\\nforget\\nfind f\\nquit\\n' x.hdv",
                 SOUGHT);

@@ -13,7 +13,7 @@ bool page_timing_build(Shell *shell)
     for (unsigned i = 0; i < TIMED_ELEMENTS; i++)
         numbers[i] = GUINT16_TO_LE(number(i));
     shell_write_bytes(shell, "NUMBERS", numbers, sizeof numbers);
-    g_autofree char *pages = g_strnfill(512 * TIMED_MISSES, '\1');
+    g_autofree char *pages = g_strnfill(512 * (TIMED_MISSES + 2), '\1');
     shell_write(shell, "MISSES", pages);
     return shell_run(shell, "ovl65 link -O -o TIMING \"$SRC\"/tests/programs/pages/timing*.[cs] "
                             "--disk timing.po --disk-size 140K --add NUMBERS --add MISSES") == 0;

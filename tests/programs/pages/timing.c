@@ -87,7 +87,7 @@ static void hits(void)
     }
 }
 
-// Every page of the file once, out of order.
+// Each page once, out of order.
 static unsigned char scattered(unsigned char step)
 {
     return step * 23 % TIMED_MISSES;
@@ -146,12 +146,11 @@ static void bare_misses(void)
     check(bare_mli(MLI_CLOSE, &opening) == 0);
 }
 
-// Opening the file anew empties the second level too, if there is one.
+// With the pool full of two pages that no scan uses, and none in auxiliary memory.
 static ovl_array *open_warm(unsigned char mode)
 {
-    ovl_array *array = open_array("MISSES", PAGE, TIMED_MISSES);
-    check(ovl_array_ref(array, scattered(TIMED_MISSES - 2), mode) &&
-          ovl_array_ref(array, scattered(TIMED_MISSES - 1), mode));
+    ovl_array *array = open_array("MISSES", PAGE, TIMED_MISSES + 2);
+    check(ovl_array_ref(array, TIMED_MISSES, mode) && ovl_array_ref(array, TIMED_MISSES + 1, mode));
     return array;
 }
 
@@ -164,13 +163,13 @@ static void misses(void)
     check(ovl_array_close(array) == 0);
     MARK(TIME_NOTHING);
 
-    array = open_warm(OVL_READ);
-    scan(TIME_MISS, array, OVL_READ);
-    scan(TIME_NOTHING, array, OVL_READ);
-    scan(TIME_SECOND_SCAN, array, OVL_READ);
-    check(ovl_array_close(array) == 0);
     array = open_warm(OVL_WRITE);
     scan(TIME_DIRTY_MISS, array, OVL_WRITE);
+    check(ovl_array_close(array) == 0);
+    array = open_warm(OVL_READ);
+    scan(TIME_MISS, array, OVL_READ);
+    scan(TIME_SECOND_SCAN, array, OVL_READ);
+    scan(TIME_THIRD_SCAN, array, OVL_READ);
     check(ovl_array_close(array) == 0);
     bare_misses();
 }
