@@ -265,12 +265,12 @@ static void reserve(Assembler *assembler, unsigned section, const char *name, un
     object_put_zeros(assembler->object, section, MAX(size, 1));
 }
 
-static void write_slots(Assembler *assembler, const char *kind, const SlotTable *table,
-                        const char *const contents[2])
+static void write_slots(Assembler *assembler, const char *kind, const char *segment,
+                        const SlotTable *table, const char *const contents[2])
 {
     Object *object = assembler->object;
     unsigned count = table->names->len;
-    unsigned section = object_add_section(object, "DATA");
+    unsigned section = object_add_section(object, segment);
     const char *const columns[] = {"count",      "first",     "second",   "address_lo",
                                    "address_hi", contents[0], contents[1]};
     for (unsigned column = 0; column < G_N_ELEMENTS(columns); column++) {
@@ -287,9 +287,12 @@ static void write_slots(Assembler *assembler, const char *kind, const SlotTable 
 static void write_tables(Assembler *assembler)
 {
     const Slots *slots = assembler->encoder.slots;
+    write_slots(assembler, "variable", "DATA", &slots->variables,
+                (const char *const[]){"lo", "hi"});
+    // In a segment of its own it stays before the handlers: ld65 warns if padding comes first.
+    write_slots(assembler, "array", "ARRAYSLOTS", &slots->arrays,
+                (const char *const[]){"extent_1", "extent_2"});
     write_handlers(assembler);
-    write_slots(assembler, "variable", &slots->variables, (const char *const[]){"lo", "hi"});
-    write_slots(assembler, "array", &slots->arrays, (const char *const[]){"extent_1", "extent_2"});
     unsigned buffers = object_add_section(assembler->object, "BSS");
     reserve(assembler, buffers, "basic_statement_buffer",
             assembler->encoder.longest_statement + STATEMENT_MARGIN);
