@@ -11,7 +11,7 @@ Test(basic_generated, programs_behave_as_on_the_rom)
 {
     require_real_firmware();
     for (unsigned seed = 1; seed <= basic_seed_count(SEEDS); seed++) {
-        g_autofree char *listing = basic_program_generate(seed, FEATURE_ALL & ~FEATURE_FILES);
+        g_autofree char *listing = basic_program_generate(seed, FEATURE_ALL);
         g_autofree char *keys = basic_program_keys(seed);
         BasicCase test = {.listing = listing,
                           .keys = keys,

@@ -27,6 +27,7 @@ Test(basic_prodos, text_files)
            "20 FOR I=1 TO 6:PRINT D$\"WRITE F\"I:B$(I)=A$+STR$(I)\n30 PRINT B$(I):NEXT\n"
            "40 PRINT D$\"CLOSE\":PRINT B$(6)",
          "KEPT!6"},
+        {D "10 PRINT D$\"OPEN F\":PRINT D$\"WRITE F\":PRINT 1\n20 PRINT 1/0", "STILL OPEN"},
         {D "10 PRINT D$\"OPEN F\":PRINT D$\"WRITE F\":PRINT 1\n20 END", "STILL OPEN"},
     };
     assert_examples(examples);
@@ -94,6 +95,26 @@ Test(basic_prodos, run_and_chain_an_interpreted_program)
          "6\nON"},
     };
     assert_examples_on(examples, .files = files);
+    static const BasicExample entered[] = {
+        {D SET "20 PRINT D$\"CHAIN MIDDLE\"\n40 PRINT A;B$", "2LITERAL"},
+    };
+    assert_examples_on(entered, .files = files, .options = "--entry 40");
+}
+
+Test(basic_prodos, chain_between_compiled_programs)
+{
+    require_real_firmware();
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "a.bas",
+                "10 IF N THEN PRINT N;A$;B$(2);C(9):END\n"
+                "20 N=1:A$=\"ONE\":C(9)=.5:PRINT CHR$(4)\"CHAIN B\"\n");
+    shell_write(shell, "b.bas",
+                "10 HGR2:N=N+1:READ B$(2):C(9)=C(9)*3:PRINT CHR$(4)\"CHAIN A\"\n20 DATA TWO\n");
+    assert_runs(shell, "ovl65 basic -o A " BASIC_TINY_AREA " a.bas && ovl65 basic -o B b.bas && "
+                       "ovl65 disk create d.po --program A B.RUN && "
+                       "ovl65 disk add d.po --type BAS --aux 0x801 B && "
+                       "ovl65 run --machine ii+ d.po");
+    assert_text(shell->out, "2ONETWO1.5\n\n]");
 }
 
 Test(basic_prodos, fast_string_collection)
