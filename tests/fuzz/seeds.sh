@@ -3,7 +3,7 @@
 # the ovl65 on the PATH.
 set -euo pipefail
 top=$(cd "$(dirname "$0")/../.." && pwd)
-mkdir -p "$1"/{applesingle,csv,image,library,listing,object,plan,profile}
+mkdir -p "$1"/{applesingle,csv,image,layout,library,listing,object,plan,profile}
 seeds=$(cd "$1" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -105,3 +105,20 @@ near 0 1 5 3 20
 near 3 2 1
 end
 PROFILE
+
+cat >tiny.s <<'S'
+        .include "ovl65.inc"
+        .export start
+start:  jmp one
+        OVERLAY_BEGIN
+.proc one
+        jsr two
+        rts
+.endproc
+.proc two
+        rts
+.endproc
+        OVERLAY_END
+S
+ovl65 link --aux off --no-compress -o TINY tiny.s
+cp TINY.layout "$seeds/layout"
