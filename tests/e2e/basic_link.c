@@ -107,7 +107,7 @@ Test(basic_link, a_missing_group_file_is_named)
     assert_contains(shell->out, "/P/P.000 MISSING");
     assert_contains(shell->out, "I/O ERROR");
     assert_runs(shell, "ovl65 disk extract p.po F -o f && cat f/F*");
-    assert_text(shell->out, "KEPT\n");
+    assert_text(shell->out, "KEPT\r");
 }
 
 Test(basic_link, an_absent_disk_is_asked_for)
