@@ -15,6 +15,7 @@ index2  = tmp2
 offset0 = ptr2
 offset1 = ptr2+1
 offset2 = ptr3
+page    = ptr4
 ARGUMENT_BYTES = 6
 
         .assert Array::count = 0, error, "Y indexes the count and the pushed index together"
@@ -24,14 +25,14 @@ recent_high:    .res 1
 
         .code
 
+no_array:
+        lda #OVL_BAD_ARGUMENT
+        bne refuse              ; always
 out_of_range:
-        ldy #ARGUMENT_BYTES
-        jsr addysp
-refuse: lda #OVL_BAD_INDEX
-        ldx array+1
-        bne :+
-        lda #OVL_BAD_ARGUMENT   ; NULL, from an open that failed
-:       jmp data_null
+        lda #OVL_BAD_INDEX
+refuse: ldy #ARGUMENT_BYTES
+        jsr addysp              ; keeps A
+        jmp data_null
 
 carry_sp:
         inc sp+1
@@ -41,6 +42,7 @@ _ovl_array_ref:
         sta mode
         ldy #5
         lda (sp),y
+        beq no_array
         sta array+1
         dey
         lda (sp),y
@@ -125,13 +127,9 @@ to_table:
         jmp by_table
 to_unsettled:
         jmp unsettled
-to_refuse:
-        jmp refuse
 
         .assert Array::file = 3, error, "Y is left there by the index's fourth byte"
 other_array:
-        lda array+1
-        beq to_refuse
         lda data_pending
         bne to_unsettled
         lda (array),y
@@ -294,10 +292,10 @@ failed: ldx #NO_ARRAY
         lda (array),y
         adc offset2
         lsr a
-        sta page_number+1
+        sta page+1
         txa
         ror a
-        sta page_number
+        sta page
 
         lda offset0
         ldy #Array::straddle_from
@@ -310,17 +308,17 @@ failed: ldx #NO_ARRAY
         bcs straddle
 
         ; page_get's own search, without the cost of calling it.
-        lda page_number
+        lda page
         eor page_file
         and #<page_bucket_mask
         tay
         ldx page_buckets,y
         beq absent
 compare:
-        lda page_number
+        lda page
         cmp page_low,x
         bne next
-        lda page_number+1
+        lda page+1
         cmp page_high,x
         bne next
         lda page_file
@@ -340,13 +338,23 @@ found:  adc offset1
 next:   lda page_chain,x
         tax
         bne compare
-absent: lda mode
+absent: jsr name_page
+        lda mode
         jsr page_get
         bcc found
         jmp data_null
 .endproc
 
+.proc name_page
+        lda page
+        sta page_number
+        lda page+1
+        sta page_number+1
+        rts
+.endproc
+
 .proc straddle
+        jsr name_page
         lda offset0
         sta span + Span::first
         lda offset1

@@ -16,7 +16,7 @@ static unsigned char next_noise;
 static unsigned char between(unsigned sum)
 {
     static int height;
-    height = sum / 2 + noise[++next_noise];
+    height = (int)(sum / 2) + noise[++next_noise];
     return height < 1 ? 1 : height > 255 ? 255 : height;
 }
 

@@ -8,6 +8,7 @@
 
 #include <ovl65.h>
 
+#include <ctype.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,8 +72,9 @@ static ovl_record new_record(unsigned size)
 /* A record that ends in a string. */
 static ovl_record new_text(unsigned char offset, const char *text)
 {
-    ovl_record record = new_record(offset + strlen(text) + 1);
-    strcpy((char *)reference(record, OVL_WRITE) + offset, text);
+    unsigned size = strlen(text) + 1;
+    ovl_record record = new_record(offset + size);
+    memcpy((char *)reference(record, OVL_WRITE) + offset, text, size);
     return record;
 }
 
@@ -112,13 +114,14 @@ static void store_line(void)
  * them stay in memory while uses and lines stream out to disk. */
 static ovl_record new_name(const char *text)
 {
+    unsigned size = strlen(text) + 1;
     ++names;
-    if (offsetof(Name, text) + strlen(text) >= NAME_SIZE)
+    if (offsetof(Name, text) + size > NAME_SIZE)
         return new_text(offsetof(Name, text), text);
     if (spares == 0)
         for (; spares < NAME_BATCH; ++spares)
             spare_names[spares] = new_record(NAME_SIZE);
-    strcpy(((Name *)reference(spare_names[--spares], OVL_WRITE))->text, text);
+    memcpy(((Name *)reference(spare_names[--spares], OVL_WRITE))->text, text, size);
     return spare_names[spares];
 }
 
@@ -154,19 +157,26 @@ static ovl_record find_name(const char *text, unsigned char may_add)
     return record;
 }
 
-void tree_add_use(const char *start, unsigned char length)
+/* The result lasts until the next call. */
+static const char *lower_case(const char *start, unsigned char length)
 {
     static char text[LINE_LIMIT + 1];
+    text[length] = '\0';
+    while (length--)
+        text[length] = (char)tolower(start[length]);
+    return text;
+}
+
+void tree_add_use(const char *start, unsigned char length)
+{
     Name *name;
     Use *use;
     ovl_record record;
-    memcpy(text, start, length);
-    text[length] = '\0';
     if (line == OVL_NIL)
         store_line();
 
     /* The lock keeps the name in place while the use is made. */
-    name = ovl_lock(reference(find_name(strlower(text), 1), OVL_WRITE));
+    name = ovl_lock(reference(find_name(lower_case(start, length), 1), OVL_WRITE));
     if (name->last_line != line) {
         record = new_record(sizeof *use);
         use = reference(record, OVL_WRITE);
@@ -182,7 +192,7 @@ void tree_add_use(const char *start, unsigned char length)
 void tree_print_uses(const char *text)
 {
     unsigned count = 0;
-    ovl_record record = find_name(text, 0);
+    ovl_record record = find_name(lower_case(text, strlen(text)), 0);
     if (record != OVL_NIL)
         record = ((Name *)reference(record, OVL_READ))->last_use;
     for (; record != OVL_NIL; ++count) {

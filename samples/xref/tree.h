@@ -7,13 +7,12 @@
 /* Empties the tree. Call it first. */
 void tree_clear(void);
 
-void tree_begin_file(const char *path);
+void tree_begin_file(const char *name);
 /* The text must last until the next line begins. */
 void tree_begin_line(unsigned number, const char *text);
 void tree_add_use(const char *start, unsigned char length);
 
-/* `name` is in lower case. */
-void tree_print_uses(const char *name);
+void tree_print_uses(const char *text);
 void tree_print_size(void);
 
 /* Reports the latest paging error and exits. */

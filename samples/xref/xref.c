@@ -39,7 +39,7 @@ static unsigned char read_line(unsigned char *whole)
     *whole = 0;
     while (to != line + LINE_LIMIT && !*whole) {
         if (next == end) {
-            int size = read(source, block, sizeof block);
+            int size = (int)read(source, block, sizeof block);
             if (size <= 0) {
                 previous = 0;
                 break;
@@ -136,7 +136,7 @@ static void add(const char *path)
     }
     while ((entry = readdir(folder)) != NULL) {
         sprintf(member, "%s/%s", path, entry->d_name);
-        if (!_DE_ISDIR(entry->d_type))
+        if (!is_folder(member))
             add_file(member);
     }
     closedir(folder);
@@ -151,18 +151,18 @@ int main(void)
     tree_clear();
     ovl_far_print(OVL_FAR(help));
     while (fputs("> ", stdout), fgets(command, sizeof command, stdin)) {
-        verb = strtok(strlower(command), " \n");
+        verb = strtok(command, " \n");
         argument = strtok(NULL, " \n");
         if (!verb)
             continue;
-        if (strcmp(verb, "add") == 0 && argument) {
+        if (strcasecmp(verb, "add") == 0 && argument) {
             add(argument);
             tree_print_size();
-        } else if (strcmp(verb, "find") == 0 && argument) {
+        } else if (strcasecmp(verb, "find") == 0 && argument) {
             tree_print_uses(argument);
-        } else if (strcmp(verb, "forget") == 0) {
+        } else if (strcasecmp(verb, "forget") == 0) {
             tree_clear();
-        } else if (strcmp(verb, "quit") == 0) {
+        } else if (strcasecmp(verb, "quit") == 0) {
             break;
         } else {
             ovl_far_print(OVL_FAR(help));

@@ -64,8 +64,8 @@ static void sums(Bench *bench)
         if (!strstr(bench->shell->out, sum))
             bench_fail(bench, "the program did not print %s", sum);
         table_row(table, "%s", setups[compared[i]].name);
-        for (uint8_t kind = TIME_PLAIN_SUM; kind <= TIME_LSEEK_SUM; kind++)
-            table_cell(table, "%.0f", span_ms(bench, stats, kind));
+        for (int kind = TIME_PLAIN_SUM; kind <= TIME_LSEEK_SUM; kind++)
+            table_cell(table, "%.0f", span_ms(bench, stats, (uint8_t)kind));
         table_cell(table, "%" G_GUINT64_FORMAT, bench_count(bench, stats, "blocks_written"));
     }
     table_finish(table);

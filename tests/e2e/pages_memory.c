@@ -6,7 +6,7 @@
 Test(pages_memory, the_top_of_the_heap_moves_only_where_it_is_safe)
 {
     g_autoptr(Shell) shell = pages_shell();
-    assert_runs(shell, "ovl65 link --reserve hgr1 -o HEAP heap.c && ovl65 run HEAP");
+    assert_runs(shell, "ovl65 link --reserve hgr1 -o HEAP heap.c heap_glue.s && ovl65 run HEAP");
     assert_text(shell->out, "heap ok\n");
 }
 

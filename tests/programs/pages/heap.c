@@ -12,20 +12,11 @@ static struct {
     unsigned size;
 } blocks[BLOCKS + 1]; // the last is the latest gap
 
-// Where it was called from. A function's own address would be that of its stub.
-static unsigned caller(void)
-{
-    static unsigned address;
-    __asm__("tsx");
-    __asm__("lda $0101,x");
-    __asm__("sta %v", address);
-    __asm__("lda $0102,x");
-    __asm__("sta %v+1", address);
-    return address;
-}
+// A function's own address would be that of its stub.
+char *caller(void);
 
 OVERLAY_BEGIN
-unsigned inside_the_area(void)
+char *inside_the_area(void)
 {
     return caller() + 1;
 }
@@ -50,7 +41,7 @@ static void by_hand(void)
     expect_refusal((void *)0x2000);
     expect_refusal((void *)0x3FFF);
     expect_refusal((void *)0xD400);
-    expect_refusal((void *)inside_the_area());
+    expect_refusal(inside_the_area());
 
     low = malloc(100);
     high = malloc(100);

@@ -3,6 +3,10 @@
 
 #include <string.h>
 
+#ifndef FIRST
+#define FIRST 0x300
+#define LAST 0x3CF
+#endif
 #define PAINT 0xA5
 
 static char table[6000];

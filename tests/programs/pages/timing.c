@@ -4,6 +4,7 @@
 #include <ovl65_data.h>
 
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -80,7 +81,7 @@ static void hits_of_size(unsigned size, unsigned char mode)
 static void hits(void)
 {
     static const unsigned sizes[] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 3, 5, 12, 100};
-    unsigned char i;
+    size_t i;
     for (i = 0; i < sizeof sizes / sizeof *sizes; ++i) {
         hits_of_size(sizes[i], OVL_READ);
         hits_of_size(sizes[i], OVL_WRITE);
@@ -132,7 +133,7 @@ static void bare_transfer(unsigned char what, unsigned char call, unsigned char 
 static void bare_misses(void)
 {
     unsigned char step;
-    opening.buffer = (void *)((unsigned)(plain + PAGE) & 0xFF00);
+    opening.buffer = (void *)((uintptr_t)(plain + PAGE) & 0xFF00);
     check(bare_mli(MLI_OPEN, &opening) == 0);
     bare_transfer(TIME_NOTHING, MLI_READ, scattered(TIMED_MISSES - 1));
     for (step = 0; step < TIMED_MISSES; ++step)
@@ -214,7 +215,7 @@ static void sums(void)
     int file = open("NUMBERS", O_RDONLY);
     MARK(TIME_LSEEK_SUM);
     for (i = 0; i < TIMED_ELEMENTS; ++i) {
-        lseek(file, i * sizeof element, SEEK_SET);
+        lseek(file, (off_t)(i * sizeof element), SEEK_SET);
         read(file, &element, sizeof element);
         sum += element;
     }
