@@ -175,6 +175,18 @@ static bool overflows_disk(const Attempt *attempt, const LinkOptions *options)
            !bootdisk_fits(&options->disk, attempt->files);
 }
 
+// The first link for several disks tells how large the root has become; the second allows for it.
+static bool spread(Job *job, Attempt **attempt, DiskSet *disks, Diagnostics *diag)
+{
+    job->disks = disks;
+    for (unsigned round = 0; round < 2 && (*attempt)->files; round++) {
+        if (!disk_set_init(disks, &job->options->disk, job->options->name, (*attempt)->files, diag))
+            return false;
+        try_again(job, attempt);
+    }
+    return true;
+}
+
 static Profile *read_profiles(GStrv paths, Diagnostics *diag)
 {
     Profile *merged = paths ? profile_new() : NULL;
@@ -208,12 +220,9 @@ bool link_program(const Client *client, const LinkOptions *options, Diagnostics 
         try_again(&job, &attempt);
     }
     DiskSet disks;
-    if (job.loader.spread && overflows_disk(attempt, options)) {
-        if (!disk_set_init(&disks, &options->disk, options->name, attempt->files, diag))
-            return false;
-        job.disks = &disks;
-        try_again(&job, &attempt);
-    }
+    if (job.loader.spread && overflows_disk(attempt, options) &&
+        !spread(&job, &attempt, &disks, diag))
+        return false;
     diag_forward(diag, &attempt->diag);
     LinkResult result = {attempt->linked, attempt->files, attempt->far_items, client->heap_use,
                          job.disks};

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-enum {
-    ROOT_GROWTH_BLOCKS = 3, // the next link's root has one more stage and one more table
-};
-
 // Whether the file is NAME.000, NAME.001, ...
 static bool is_group_file(const ProdosFile *file, const char *name, unsigned *number)
 {
@@ -35,7 +31,7 @@ bool disk_set_init(DiskSet *set, const DiskOptions *options, const char *name,
         return false;
     g_autoptr(Volume) later = volume_new(name, first->block_count);
     *set = (DiskSet){
-        .first_blocks = MAX(volume_free_blocks(first), ROOT_GROWTH_BLOCKS) - ROOT_GROWTH_BLOCKS,
+        .first_blocks = volume_free_blocks(first),
         .later_blocks = volume_free_blocks(later),
     };
     g_snprintf(set->volume, sizeof set->volume, "%.13s.1",

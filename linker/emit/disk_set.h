@@ -16,7 +16,7 @@ typedef struct {
     uint8_t disk_of[MOST_GROUPS]; // by the number of a group file; from 0
 } DiskSet;
 
-// `files` are those of a link of the same program that did not fit one disk.
+// Measures the room that is left beside the other `files` of an earlier link.
 bool disk_set_init(DiskSet *set, const DiskOptions *options, const char *name,
                    const GPtrArray *files, Diagnostics *diag);
 bool disk_set_write(const DiskSet *set, const DiskOptions *options, const char *name,
