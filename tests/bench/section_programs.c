@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+enum {
+    MOST_FLOPPY_LOADS = 1000, // about ten minutes of an Apple's time
+};
+
 // A folder as docs/performance.md describes it.
 typedef struct {
     const char *name;
@@ -34,34 +38,41 @@ static double cost(Bench *bench, const json_t *stats, const char *kind, const ch
     return overlays ? (double)bench_count(bench, json_object_get(overlays, kind), key) : 0;
 }
 
-// Only the built-in machine can count them, and they are the same on MAME.
-static double stub_cycles(Bench *bench, const Program *program, SetupId setup)
+static json_t *run_test(Bench *bench, const Program *program, SetupId setup)
+{
+    return bench_run(bench, setup,
+                     "--no-echo --ignore-status --max-cycles 20000000000 --input %s/test.txt p.po "
+                     ">out && cmp out %s/test.expected",
+                     program->folder, program->folder);
+}
+
+// Only the built-in machine can count the cycles in stubs, which are the same on MAME.
+static void measure(Bench *bench, Table *table, const Program *program, SetupId setup,
+                    const char *plan)
 {
     Bench builtin = *bench;
     builtin.mame = false;
     SetupId card = g_str_equal(setups[setup].machine, "iie") ? IIE_CARD : PLUS_CARD;
-    json_auto_t *stats = bench_run(&builtin, card, "--input %s/test.txt p.po", program->folder);
-    const json_t *overlays = json_object_get(stats, "overlays");
-    return overlays ? (double)bench_count(bench, overlays, "stub_cycles") : 0;
-}
-
-static void measure(Bench *bench, Table *table, const Program *program, SetupId setup,
-                    const char *plan)
-{
-    json_auto_t *stats = bench_run(bench, setup,
-                                   "--no-echo --max-cycles 100000000000 --input %s/test.txt p.po "
-                                   ">out && cmp out %s/test.expected",
-                                   program->folder, program->folder);
+    json_auto_t *counted = run_test(&builtin, program, card);
+    const json_t *overlays = json_object_get(counted, "overlays");
+    double stubs = overlays ? (double)bench_count(bench, overlays, "stub_cycles") : 0;
+    table_row(table, "%s|%s|%s", program->name, setups[setup].name, plan);
+    double disk_loads = cost(bench, counted, "disk", "loads");
+    if (setups[setup].floppy && disk_loads > MOST_FLOPPY_LOADS) {
+        table_cell(table, "not run||%s|||",
+                   grouped((uint64_t)cost(bench, counted, "again", "loads")).text);
+        return;
+    }
+    json_auto_t *stats = bench->mame ? run_test(bench, program, setup) : json_incref(counted);
     double run =
         (double)(bench_count(bench, stats, "cycles") - bench_count(bench, stats, "start_cycle"));
     double first = cost(bench, stats, "first", "cycles");
     double again = cost(bench, stats, "again", "cycles");
-    double stubs = stub_cycles(bench, program, setup);
-    table_row(table, "%s|%s|%s|%.1f|%.1f|%s|%s|%.1f%%|%.1f%%", program->name, setups[setup].name,
-              plan, milliseconds(run) / 1000, milliseconds(first) / 1000,
-              grouped((uint64_t)cost(bench, stats, "again", "loads")).text,
-              grouped((uint64_t)cost(bench, stats, "again", "bytes") / 1024).text,
-              100 * stubs / (run - first), 100 * (stubs + again) / (run - first));
+    table_cell(table, "%.1f|%.1f|%s|%s|%.1f%%|%.1f%%", milliseconds(run) / 1000,
+               milliseconds(first) / 1000,
+               grouped((uint64_t)cost(bench, stats, "again", "loads")).text,
+               grouped((uint64_t)cost(bench, stats, "again", "bytes") / 1024).text,
+               100 * stubs / (run - first), 100 * (stubs + again) / (run - first));
 }
 
 static void measure_program(Bench *bench, Table *table, const Program *program)
@@ -69,16 +80,14 @@ static void measure_program(Bench *bench, Table *table, const Program *program)
     if (program->has_training) {
         link_program(bench, program, IIE_CARD, "");
         bench_shell(bench,
-                    "rm -f train.profile && ovl65 run --input %s/train.txt "
+                    "rm -f train.profile && ovl65 run --ignore-status --input %s/train.txt "
                     "--profile train.profile p.po",
                     program->folder);
     }
     for (SetupId setup = 0; setup < SETUP_COUNT; setup++) {
         if (!bench_can_run(bench, setup))
             continue;
-        // Thrashing on a floppy takes hours, so that is measured with the better plan alone.
-        bool slow = setup == PLUS_FLOPPY && program->has_training;
-        if (!slow && link_program(bench, program, setup, ""))
+        if (link_program(bench, program, setup, ""))
             measure(bench, table, program, setup, "default");
         g_autofree char *tuned =
             g_strconcat("--profile train.profile --device ", devices[setup], NULL);

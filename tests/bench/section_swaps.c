@@ -15,7 +15,7 @@ static double swap_cycles(Bench *bench, const json_t *stats, unsigned way, unsig
 static json_t *run_swaps(Bench *bench, SetupId setup, const char *options)
 {
     bench_shell(bench, SWAPS_LINK "%s", options);
-    return bench_run(bench, setup, "--expect done swaps.po");
+    return bench_run(bench, setup, "--max-cycles 400000000 --expect done swaps.po");
 }
 
 static void from_disk(Bench *bench)

@@ -12,11 +12,11 @@ UNIT_OVERHEAD   = 5             ; one slot and the stamp
         OVERLAY_BEGIN
         .proc first
         rts
-        .incbin "code", 0, size - UNIT_OVERHEAD - 1
+        .incbin "code", 0, size - ::UNIT_OVERHEAD - 1
         .endproc
         .proc second
         rts
-        .incbin "code", size, size - UNIT_OVERHEAD - 1
+        .incbin "code", size, size - ::UNIT_OVERHEAD - 1
         .endproc
         OVERLAY_END
 .endmacro

@@ -3,6 +3,7 @@
 
 #include "swaps.h"
 
+#include <apple2.h>
 #include <em.h>
 #include <fcntl.h>
 #include <peekpoke.h>
@@ -18,7 +19,7 @@ void __fastcall__ bare_read(void *to, unsigned size, unsigned mark);
 void bare_close(void);
 
 static const unsigned sizes[SWAP_SIZES] = {SWAP_SIZE_LIST};
-static char area[8192];
+static char area[8192 + 1]; // cc65's driver copies one byte too many
 static unsigned char size;
 
 static void check(unsigned char ok)
