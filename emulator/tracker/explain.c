@@ -99,7 +99,7 @@ static void note_units(const Tracker *tracker, unsigned missing, GPtrArray *note
 
 void explain_failure(const Tracker *tracker, const Flow *flow, GString *message, GPtrArray *notes)
 {
-    if (!tracker->started || (flow && flow->replaced))
+    if (!tracker->started)
         return;
     uint16_t pc = tracker->probe->registers->pc;
     unsigned missing = flow ? flow->missing_unit : 0;

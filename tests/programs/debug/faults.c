@@ -46,12 +46,12 @@ static void recurse(unsigned char depth)
 int main(void)
 {
     unsigned char round;
-    unsigned stub = (unsigned)first;
+    size_t stub = (size_t)first;
     choice = getchar();
     if (choice == 'r')
         recurse(5);
     TRAMPOLINE[0] = 0x4C;
-    *(unsigned *)(TRAMPOLINE + 1) = (unsigned)second;
+    *(size_t *)(TRAMPOLINE + 1) = (size_t)second;
     for (round = 0; round < 3; ++round) {
         first();
         // The stub is a jump to the routine now, so this blanks the routine itself.
