@@ -19,8 +19,9 @@ bool launcher_add_startup(Inputs *inputs, const LoaderRequest *request, Diagnost
     Object *aliases = object_new("loader_calls.o");
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
         g_autofree char *name = g_strconcat("_ovl_", calls[i], NULL);
-        g_autofree char *real = g_strconcat("ovl_overlaid_", calls[i], NULL);
-        alias_offer(aliases, inputs, name, request->overlaid ? real : "ovl_flat_control");
+        g_autofree char *real =
+            g_strconcat(request->overlaid ? "ovl_overlaid_" : "ovl_flat_", calls[i], NULL);
+        alias_offer(aliases, inputs, name, real);
     }
     alias_add(aliases, "ovl_fatal", has_crt0 ? "ovl_cc65_exit" : "ovl_quit");
     if (request->overlaid && inputs_import(inputs, "_ovl_on_error"))

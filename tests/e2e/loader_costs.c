@@ -18,6 +18,8 @@ Test(loader_costs, the_plain_loader_has_at_most_768_bytes_and_options_cost_only_
     }
     assert_runs(shell, LINK_PARTS SPEED_AND_CONTROL " --checksums && " FRESH_RUN "PARTS");
     cr_assert_leq(loader_size(shell, "PARTS"), 1536);
+    assert_runs(shell,
+                LINK_PARTS SPEED_AND_CONTROL " -D HANDLER --brk-handler && " FRESH_RUN "PARTS");
 }
 
 // Of one swap, beyond the call.

@@ -3,7 +3,6 @@
 
 #include "swaps.h"
 
-#include <apple2.h>
 #include <em.h>
 #include <fcntl.h>
 #include <peekpoke.h>
@@ -47,6 +46,8 @@ static void nothing(unsigned char which)
 }
 
 #ifdef DRIVER
+
+extern char a2_auxmem_emd[];
 
 static struct em_copy copy;
 
