@@ -185,14 +185,18 @@ static void encode_root(Assembler *assembler)
     encoder_start(encoder, assembler->root);
     export_here(assembler, "basic_program");
     encode_range(encoder, assembler->program->start, 0, assembler->program->start->len);
-    start_root_code(assembler, LABEL_UNDEFINED_SUBROUTINE);
-    encode_instruction(encoder, &(Instruction){.op = OP_POP});
-    start_root_code(assembler, LABEL_UNDEFINED);
-    encode_instruction(
-        encoder,
-        &(Instruction){.op = OP_ERROR, .kind = OPERAND_BYTE, .value = ERROR_UNDEFINED_LINE});
-    export_here(assembler, "basic_first_data");
-    encode_data_link(assembler, 0);
+    if (assembler->program->names_missing_line) {
+        start_root_code(assembler, LABEL_UNDEFINED_SUBROUTINE);
+        encode_instruction(encoder, &(Instruction){.op = OP_POP});
+        start_root_code(assembler, LABEL_UNDEFINED);
+        encode_instruction(
+            encoder,
+            &(Instruction){.op = OP_ERROR, .kind = OPERAND_BYTE, .value = ERROR_UNDEFINED_LINE});
+    }
+    if (encoder->used[OP_READ_NUMBER] || encoder->used[OP_READ_STRING]) {
+        export_here(assembler, "basic_first_data");
+        encode_data_link(assembler, 0);
+    }
     export_here(assembler, "basic_pool");
     g_byte_array_append(encoder->bytes, encoder->slots->pool->data, encoder->slots->pool->len);
 
@@ -259,45 +263,68 @@ static void write_handlers(Assembler *assembler)
     }
 }
 
-static void reserve(Assembler *assembler, unsigned section, const char *name, unsigned size)
+static void export_end(Assembler *assembler, unsigned section, const char *kind, const char *column)
 {
+    g_autofree char *name = g_strdup_printf("basic_%s_%s", kind, column);
     export_label(assembler, name, section, object_section_size(assembler->object, section));
-    object_put_zeros(assembler->object, section, MAX(size, 1));
 }
 
-static void write_slots(Assembler *assembler, const char *kind, const char *segment,
-                        const SlotTable *table, const char *const contents[2])
+static void write_names(Assembler *assembler, const char *kind, const char *segment,
+                        const SlotTable *table)
 {
     Object *object = assembler->object;
-    unsigned count = table->names->len;
     unsigned section = object_add_section(object, segment);
-    const char *const columns[] = {"count",      "first",     "second",   "address_lo",
-                                   "address_hi", contents[0], contents[1]};
-    for (unsigned column = 0; column < G_N_ELEMENTS(columns); column++) {
-        g_autofree char *name = g_strdup_printf("basic_%s_%s", kind, columns[column]);
-        export_label(assembler, name, section, object_section_size(object, section));
-        for (unsigned slot = 0; slot < (column ? count : 1); slot++) {
-            Name variable = g_array_index(table->names, Name, slot);
-            unsigned values[G_N_ELEMENTS(columns)] = {count, variable >> 8, variable};
-            object_put_byte(object, section, (uint8_t)values[column]);
+    export_end(assembler, section, kind, "count");
+    object_put_byte(object, section, (uint8_t)table->names->len);
+    for (unsigned second = 0; second < 2; second++) {
+        export_end(assembler, section, kind, second ? "second" : "first");
+        for (unsigned slot = 0; slot < table->names->len; slot++) {
+            Name name = g_array_index(table->names, Name, slot);
+            object_put_byte(object, section, (uint8_t)(second ? name : name >> 8));
         }
+    }
+}
+
+// The runtime fills these in.
+static void reserve_workspace(Assembler *assembler)
+{
+    const Slots *slots = assembler->encoder.slots;
+    unsigned variables = slots->variables.names->len;
+    unsigned arrays = slots->arrays.names->len;
+    bool copies_data = assembler->overlaid && assembler->program->data->len;
+    const struct {
+        const char *kind;
+        const char *column;
+        unsigned size;
+    } parts[] = {
+        {"variable", "address_lo", variables},
+        {"variable", "address_hi", variables},
+        {"variable", "lo", variables},
+        {"variable", "hi", variables},
+        {"array", "address_lo", arrays},
+        {"array", "address_hi", arrays},
+        {"array", "extent_1", arrays},
+        {"array", "extent_2", arrays},
+        {"array", "subscripts", 2 * assembler->encoder.most_subscripts},
+        {"data", "buffer", copies_data ? DATA_BLOCK_LIMIT : 0},
+        {"statement", "buffer", assembler->encoder.longest_statement + STATEMENT_MARGIN},
+    };
+    unsigned section = object_add_section(assembler->object, "BSS");
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        export_end(assembler, section, parts[i].kind, parts[i].column);
+        if (parts[i].size)
+            object_put_zeros(assembler->object, section, parts[i].size);
     }
 }
 
 static void write_tables(Assembler *assembler)
 {
     const Slots *slots = assembler->encoder.slots;
-    write_slots(assembler, "variable", "DATA", &slots->variables,
-                (const char *const[]){"lo", "hi"});
-    // In a segment of its own it stays before the handlers: ld65 warns if padding comes first.
-    write_slots(assembler, "array", "ARRAYSLOTS", &slots->arrays,
-                (const char *const[]){"extent_1", "extent_2"});
+    write_names(assembler, "variable", "DATA", &slots->variables);
+    // In a segment of their own these stay before the handlers: ld65 warns if padding comes first.
+    write_names(assembler, "array", "ARRAYNAMES", &slots->arrays);
     write_handlers(assembler);
-    unsigned buffers = object_add_section(assembler->object, "BSS");
-    reserve(assembler, buffers, "basic_statement_buffer",
-            assembler->encoder.longest_statement + STATEMENT_MARGIN);
-    reserve(assembler, buffers, "basic_data_buffer",
-            assembler->overlaid && assembler->program->data->len ? DATA_BLOCK_LIMIT : 0);
+    reserve_workspace(assembler);
 }
 
 Object *assemble_program(const Program *program, const Slots *slots, unsigned routine_limit,

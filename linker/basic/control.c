@@ -24,6 +24,7 @@ static unsigned parse_target(Parser *parser, bool gosub)
     }
     const Listing *listing = parser->program->listing;
     const ListingLine *line = listing_find(listing, number);
+    parser->program->names_missing_line |= !line;
     if (!line)
         return gosub ? LABEL_UNDEFINED_SUBROUTINE : LABEL_UNDEFINED;
     return LABEL_FIRST_LINE + (unsigned)(line - listing->lines);

@@ -102,6 +102,7 @@ static void encode_variable(Encoder *encoder, const Instruction *instruction)
 static void encode_array(Encoder *encoder, const Instruction *instruction)
 {
     uint8_t slot = slots_array(encoder->slots, instruction->name, instruction->value);
+    encoder->most_subscripts = MAX(encoder->most_subscripts, instruction->value);
     if (slot == SLOT_SHARED)
         encode_name(encoder, OP_ARRAY_NAME, instruction->name);
     encode_op(encoder, instruction->op);

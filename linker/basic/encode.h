@@ -30,6 +30,7 @@ typedef struct {
     unsigned base;  // where the runtime's 8-bit index is known to be zero, at the latest
     bool used[OP_COUNT];
     unsigned longest_statement;
+    unsigned most_subscripts;
     bool rom_calls_functions;
 } Encoder;
 

@@ -201,9 +201,13 @@ static Value parse_function(Parser *parser, uint8_t token)
         parse_number(parser);
         emit(parser, OP_SCRN);
         return NUMBER;
-    case TOKEN_FRE:
-    case TOKEN_POS:
     case TOKEN_USR: {
+        bool string = parse_expression(parser) == VALUE_STRING;
+        emit_operand(parser, OP_USR, OPERAND_BYTE, string ? UINT8_MAX : 0);
+        return NUMBER;
+    }
+    case TOKEN_FRE:
+    case TOKEN_POS: {
         bool string = parse_expression(parser) == VALUE_STRING;
         emit_operand(parser, string ? OP_STRING_FUNCTION : OP_FUNCTION, OPERAND_BYTE, token);
         return NUMBER;
@@ -324,6 +328,26 @@ static unsigned operator_level(uint8_t token)
     }
 }
 
+static unsigned operator_code(uint8_t token)
+{
+    switch (token) {
+    case TOKEN_PLUS:
+        return OPERATOR_ADD;
+    case TOKEN_MINUS:
+        return OPERATOR_SUBTRACT;
+    case TOKEN_TIMES:
+        return OPERATOR_MULTIPLY;
+    case TOKEN_DIVIDE:
+        return OPERATOR_DIVIDE;
+    case TOKEN_POWER:
+        return OPERATOR_POWER;
+    case TOKEN_AND:
+        return OPERATOR_AND;
+    default:
+        return OPERATOR_OR;
+    }
+}
+
 // Parses the right operand, and applies the operator in its shortest form.
 static void apply(Parser *parser, unsigned operation, unsigned level)
 {
@@ -382,10 +406,6 @@ static Value parse_relation(Parser *parser, Value left)
 
 static Value parse_above(Parser *parser, unsigned level)
 {
-    static const unsigned operations[] = {
-        OPERATOR_ADD,   OPERATOR_SUBTRACT, OPERATOR_MULTIPLY, OPERATOR_DIVIDE,
-        OPERATOR_POWER, OPERATOR_AND,      OPERATOR_OR,
-    };
     Value value = parse_operand(parser);
     for (uint8_t token; token = peek_token(parser), operator_level(token) > level;) {
         if (operator_level(token) == LEVEL_RELATION) {
@@ -394,7 +414,7 @@ static Value parse_above(Parser *parser, unsigned level)
         }
         make_number(parser, value);
         parser->offset++;
-        apply(parser, operations[token - TOKEN_PLUS], operator_level(token));
+        apply(parser, operator_code(token), operator_level(token));
         value = NUMBER;
     }
     return value;

@@ -14,7 +14,7 @@ Object *options_object_new(const Program *program, bool overlaid, bool extras)
     Object *object = object_new("options.o");
     alias(object, "basic_load_unit", overlaid ? "ovl_require" : NULL);
     alias(object, "basic_units_start", overlaid ? "basic_start_loader" : NULL);
-    alias(object, "basic_extras_start", extras ? "basic_start_extras" : NULL);
+    alias(object, "basic_extras_start", extras ? "ovl_start" : NULL);
     alias(object, "basic_units_leave", overlaid || extras ? "ovl_stop" : NULL);
     alias(object, "basic_paged_array", paging.scratch ? "paged_on_array" : NULL);
     alias(object, "basic_paged_squeeze", paging.scratch ? "paged_squeeze" : NULL);

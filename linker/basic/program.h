@@ -85,6 +85,7 @@ typedef struct {
     unsigned label_count;
 
     bool uses_hires[2];
+    bool names_missing_line;
     bool opens_files;
     bool writes_files;
     bool uses_virtual_arrays; // has & SAVE, & STORE or & CLEAR

@@ -8,7 +8,6 @@
 FIRST_SUBSCRIPT = LEFT
 
 .bss
-basic_subscripts: .res 2 * MAX_SUBSCRIPTS
 access:         .res 1
 caller:         .res 2
 
@@ -74,33 +73,10 @@ handler OP_DIM
         jsr locate_n
         jmp basic_next_saved
 
-.macro pull_target
-        pla
-        sta POINTER
-        pla
-        sta POINTER+1
-        sty SAVED_Y
-.endmacro
-
 handler OP_PUT
         pull_target
         jsr basic_store_real
         jmp basic_next_saved
-
-handler OP_PUT_INTEGER
-        pull_target
-        jsr basic_store_integer
-        jmp basic_next_saved
-
-handler OP_ARRAY_NAME
-        operand
-        sta basic_array_first + SLOT_SHARED
-        operand
-        sta basic_array_second + SLOT_SHARED
-        lda #0
-        sta basic_array_extent_1 + SLOT_SHARED
-        sta basic_array_extent_2 + SLOT_SHARED
-        jmp basic_next
 
 ; The three locate routines read the operation's operands and find the element.
 ; Out:      POINTER = the element, X = the slot, SAVED_Y
@@ -185,9 +161,9 @@ retry_2:
 miss_2: jsr truncate_subscript
         bcc retry_2
         lda FIRST_SUBSCRIPT
-        sta basic_subscripts
+        sta basic_array_subscripts
         lda FIRST_SUBSCRIPT+1
-        sta basic_subscripts+1
+        sta basic_array_subscripts+1
         ldy #2
 miss:   sty NUMDIM
         ldy SAVED_Y
@@ -229,9 +205,9 @@ locate_n:
         tay
         bne @more
 @pull:  pla
-        sta basic_subscripts-2,y
+        sta basic_array_subscripts-2,y
         pla
-        sta basic_subscripts-1,y
+        sta basic_array_subscripts-1,y
 @more:  dey
         dey
         bne @pull
@@ -242,7 +218,7 @@ locate_n:
         ldx SLOT
 
 ; Find the element by name, and fill the slot if it can hold the array.
-; In: X = the slot, NUMDIM, access, and the subscripts in basic_subscripts but for the last
+; In: X = the slot, NUMDIM, access, and the subscripts in basic_array_subscripts but for the last
 search: stx SLOT
         lda basic_array_first,x
         sta VARNAM
@@ -253,9 +229,9 @@ search: stx SLOT
         asl
         tay
         lda ACC
-        sta basic_subscripts-2,y
+        sta basic_array_subscripts-2,y
         lda ACC+1
-        sta basic_subscripts-1,y
+        sta basic_array_subscripts-1,y
         lda access
         jsr basic_paged_array
         bcs found
@@ -309,9 +285,9 @@ found:  lda VARPNT
 :       ldy #0
         sty SUBFLG
         ldx NUMDIM
-:       lda basic_subscripts+1,y
+:       lda basic_array_subscripts+1,y
         pha
-        lda basic_subscripts,y
+        lda basic_array_subscripts,y
         pha
         iny
         iny

@@ -1,4 +1,4 @@
-; ONERR and RESUME.
+; ONERR.
 ;
 ; The ROM and BASIC.SYSTEM handle an error by going to the line that ONERR_TEXT names, and look for
 ; it from there on. So they find the one-line program below, which calls the runtime.
@@ -15,7 +15,9 @@ trap_text:
 
 .bss
 handler_at:     .res 3          ; unit and address
-failed:         .res 3          ; a copy of basic_statement
+
+.data
+basic_failed:   .res 3          ; a copy of basic_statement; zeros until one has failed
 
 .code
 handler OP_ONERR
@@ -46,7 +48,7 @@ handler OP_ONERR
         stx REMSTK
         ldx #2
 :       lda basic_statement,x
-        sta failed,x
+        sta basic_failed,x
         dex
         bpl :-
         lda #0
@@ -61,21 +63,3 @@ handler OP_ONERR
         lda handler_at
         jmp basic_enter
 .endproc
-
-handler OP_RESUME
-        lda failed+1
-        bne :+
-        jmp SYNERR              ; nothing has failed; the interpreter would run wild
-:       lda ERRLIN
-        sta CURLIN
-        lda ERRLIN+1
-        sta CURLIN+1
-        ldx #2
-:       lda failed,x
-        sta basic_statement,x
-        dex
-        bpl :-
-        ldx ERRSTK
-        txs
-        stx REMSTK
-        jmp basic_restart_statement

@@ -45,17 +45,8 @@ handler OP_PEEK
         lda ACC+1
         cmp #IS_REAL
         bne :+
-        lda LINNUM              ; a POKE may be waiting for this value
-        pha
-        lda LINNUM+1
-        pha
-        jsr GETADR
-        sty ACC
-        sta ACC+1
-        pla
-        sta LINNUM+1
-        pla
-        sta LINNUM
+        jsr PEEK
+        jmp basic_any_result
 :       ldy #0
         lda (ACC),y
         jmp basic_byte_result
@@ -81,48 +72,5 @@ call_function:
         sta @call+1             ; patches the call
         lda FUNCTION_TABLE - <(2 * TOKEN_SGN) + 1,x
         sta @call+2
-        cpx #<(2 * TOKEN_USR)
-        beq @foreign
-        jsr @call
-        jmp basic_any_result
-@call:  jmp $FFFF
-@foreign:
-        jsr basic_suspend
-        lda PC+1
-        pha
-        lda PC
-        pha
-        tya
-        pha
-        jsr @call
-        jsr CHKNUM
-        jsr basic_forget_variables
-        pla
-        sta SAVED_Y
-        pla
-        sta PC
-        pla
-        sta PC+1
-        jmp basic_any_result
-
-handler OP_EVALUATE
-        operand
-        clc
-        sty SAVED_Y
-        adc SAVED_Y
-        pha
-        tya
-        sec
-        adc PC
-        sta TXTPTR
-        lda PC+1
-        adc #0
-        sta TXTPTR+1
-        jsr FRMNUM
-        jsr CHRGOT
-        beq :+
-        jmp SYNERR
-:       jsr basic_forget_variables
-        pla
-        sta SAVED_Y
+@call:  jsr $FFFF
         jmp basic_any_result

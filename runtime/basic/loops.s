@@ -63,50 +63,45 @@ handler OP_FOR_STEP
         txs
 :       lda #FOR_FRAME_SIZE / 2
         jsr CHKMEM
-        tsx
-        txa
-        sec
-        sbc #FOR_FRAME_SIZE
-        tax
-        txs
-        stx REMSTK
-        lda SLOT
-        sta VARIABLE,x
-        lda basic_unit
-        sta UNIT,x
-        lda PC
-        sta BODY,x
-        lda PC+1
-        sta BODY+1,x
-        lda CURLIN
-        sta LINE,x
+        ldx #REAL_SIZE          ; the first byte is for STEP_SIGN
+:       lda limit,x
+        pha
+        dex
+        bpl :-
+        pha
+        pha
+        pha
+        lda ACC+1
+        pha
+        lda ACC
+        pha
         lda CURLIN+1
-        sta LINE+1,x
-        lda limit
-        sta LIMIT,x
-        lda limit+1
-        sta LIMIT+1,x
+        pha
+        lda CURLIN
+        pha
+        lda PC+1
+        pha
+        lda PC
+        pha
+        lda basic_unit
+        pha
+        lda SLOT
+        pha
+        lda #FRAME_WHOLE_FOR
+        pha
+        tsx
+        stx REMSTK
         bit limit_is_real
         bmi @real_limit
         lda ACC+1
         cmp #IS_REAL
         beq @real_step
-        sta STEP+1,x
-        lda ACC
-        sta STEP,x
-        ora ACC+1
-        beq @real_step
-        lda #FRAME_WHOLE_FOR
-        sta KIND,x
-        jmp basic_arrive
+        ora ACC
+        bne @done
 @real_step:
         jsr make_real
-        jmp basic_arrive
+@done:  jmp basic_arrive
 @real_limit:
-.repeat 3, byte
-        lda limit+2+byte
-        sta LIMIT+2+byte,x
-.endrepeat
         jsr set_real_step
         jmp basic_arrive
 

@@ -243,24 +243,6 @@ basic_load_integer:
         lda (POINTER),y
         jmp set_high_byte
 
-; Store the accumulator in the integer at POINTER. Clobbers: A, X, Y
-.proc basic_store_integer
-        ldx ACC
-        lda ACC+1
-        cmp #IS_REAL
-        bne store
-        jsr ROUND_FAC
-        jsr AYINT
-        lda FAC+3
-        ldx FAC+4
-store:  ldy #0
-        sta (POINTER),y
-        iny
-        txa
-        sta (POINTER),y
-        rts
-.endproc
-
 ; Drop the fraction of FAC, if it is at least 0 and less than 32768.
 ; Out:      C clear and a whole accumulator, or else C set
 ; Clobbers: A, X

@@ -193,14 +193,15 @@ operate:
 @jump:  jmp add
 
 pull_real:
-.repeat 6, byte
-        pla
-        sta ARG+byte
-.endrepeat
-        jmp operate
+        ldx #<-6
+:       pla
+        sta ARG+6,x
+        inx
+        bne :-
+        beq operate
 
 ; Make the accumulator the left operand, rounded as if stacked, and note the opcode at PC + Y.
-; Clobbers: A
+; Clobbers: A, X
 .proc hold_left
         lda (PC),y
         sta ORDER
@@ -210,11 +211,7 @@ pull_real:
         sta LEFT+1
         cmp #IS_REAL
         bne done
-        jsr ROUND_FAC
-.repeat 6, byte
-        lda FAC+byte
-        sta ARG+byte
-.endrepeat
+        jmp COPY_FAC_TO_ARG
 done:   rts
 .endproc
 

@@ -49,11 +49,7 @@ done:   rts
         pla
         cmp #CONTROL_D
         beq command
-        lda BI_OUTPUT
-        cmp #<COUT1
-        bne hooked
-        lda BI_OUTPUT+1
-        cmp #>COUT1
+        jsr test_monitor
         bne hooked
         lda CSW+1
         cmp BI_OUTPUT_HOOK+1
@@ -129,14 +125,20 @@ hooked: pla
 :       jmp OUTDO
 .endproc
 
+; Out: Z set if the device behind BASIC.SYSTEM is the monitor's screen. Clobbers: A
+.proc test_monitor
+        lda BI_OUTPUT
+        cmp #<COUT1
+        bne done
+        lda BI_OUTPUT+1
+        cmp #>COUT1
+done:   rts
+.endproc
+
 ; Have BASIC.SYSTEM show an INPUT through the quick scroll, if it would use the monitor.
 ; Clobbers: A, X
 basic_quick_echo:
-        lda BI_OUTPUT
-        cmp #<COUT1
-        bne keep_device
-        lda BI_OUTPUT+1
-        cmp #>COUT1
+        jsr test_monitor
         bne keep_device
         lda #<put_on_screen
         ldx #>put_on_screen

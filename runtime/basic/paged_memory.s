@@ -11,7 +11,7 @@ paged_size:     .res 3
 
 .code
 ; Before an array is looked up or made.
-; In:       A = the access, VARNAM, NUMDIM, basic_subscripts; all but A are kept
+; In:       A = the access, VARNAM, NUMDIM, basic_array_subscripts; all but A are kept
 ; Out:      C set if it was a DIM and has been done
 .proc paged_on_array
         cmp #ACCESS_DIM
@@ -84,9 +84,9 @@ page:   test_patch
         lda NUMDIM
         asl
         tax
-:       lda basic_subscripts-2,x
+:       lda basic_array_subscripts-2,x
         sta multiplier
-        lda basic_subscripts-1,x
+        lda basic_array_subscripts-1,x
         sta multiplier+1
         jsr multiply_add
         dex

@@ -73,7 +73,7 @@ done:   rts
 .endproc
 
 ; Write a header with no elements after the last array, and page that.
-; In: VARNAM, NUMDIM, basic_subscripts, paged_size
+; In: VARNAM, NUMDIM, basic_array_subscripts, paged_size
 .proc paged_declare
         ldy #1
 :       lda STREND,y
@@ -92,10 +92,10 @@ done:   rts
         asl
         tax
 extent: clc
-        lda basic_subscripts-2,x
+        lda basic_array_subscripts-2,x
         adc #1
         pha
-        lda basic_subscripts-1,x
+        lda basic_array_subscripts-1,x
         adc #0
         iny
         sta (LOWTR),y

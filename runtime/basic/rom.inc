@@ -2,6 +2,7 @@
 ; Many entries lie just past the place where the interpreter has parsed its arguments.
 .include "arrays/applesoft.inc"
 
+USR_VECTOR    = $0A     ; a jump
 WINDOW_LEFT   = $20
 WINDOW_WIDTH  = $21
 WINDOW_TOP    = $22
@@ -55,6 +56,7 @@ SUBSTRING         = $E668   ; A bytes of the string at DSCPTR, from the offset o
 VAL               = $E707
 POINT             = $E73D   ; TXTPTR = STRNG2
 GETADR            = $E752   ; LINNUM = FAC
+PEEK              = $E764
 FSUBT             = $E7AA   ; FAC = ARG - FAC; these five want Z to reflect FAC
 FADDT             = $E7C1
 FMULTT            = $E982
@@ -64,6 +66,7 @@ FADD              = $E7BE   ; FAC += the real at Y,A
 LOAD_FAC          = $EAF9   ; from Y,A
 STORE_FAC_TEMP1   = $EB21
 STORE_FAC         = $EB2B   ; rounded, to Y,X
+COPY_FAC_TO_ARG   = $EB63   ; rounded
 ROUND_FAC         = $EB72
 SIGN              = $EB82   ; A = -1, 0 or 1
 FCOMP             = $EBB2   ; A = the sign of FAC - the real at Y,A
@@ -101,7 +104,6 @@ TOKEN_IF       = $AD
 TOKEN_PRINT    = $BA
 TOKEN_THEN     = $C4
 TOKEN_SGN      = $D2
-TOKEN_USR      = $D5
 
 BI_OUTPUT_HOOK = $BE34      ; what BASIC.SYSTEM puts in CSW and KSW
 BI_OUTPUT_STEP = $BE38      ; its handler for the next character

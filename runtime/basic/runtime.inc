@@ -42,6 +42,15 @@ ACCESS_DIM   = $40
         lda (PC),y
 .endmacro
 
+; Take the address that OP_TARGET_1 or its like has stacked.
+.macro pull_target
+        pla
+        sta POINTER
+        pla
+        sta POINTER+1
+        sty SAVED_Y
+.endmacro
+
 ; PC += Y + C, ready for Y = 0.
 .macro advance_pc
         .local done
@@ -62,7 +71,7 @@ done:
 
 ; From the compiler. The tables are indexed by slot.
 .global basic_handlers, basic_program, basic_first_data, basic_pool
-.global basic_statement_buffer, basic_data_buffer
+.global basic_statement_buffer, basic_data_buffer, basic_array_subscripts
 .global basic_variable_count, basic_variable_first, basic_variable_second
 .global basic_variable_address_lo, basic_variable_address_hi, basic_variable_lo, basic_variable_hi
 .global basic_array_count, basic_array_first, basic_array_second
@@ -80,8 +89,10 @@ done:
 .global basic_suspend, basic_continue, basic_break, basic_through_interpreter, basic_return_text
 .global basic_attach, basic_leave, basic_armed_output, basic_print_route, basic_data_position
 .global basic_tracing, basic_statement, basic_restart_statement
+; errors.s
+.global basic_failed
 ; numbers.s
-.global basic_load_real, basic_store_real, basic_load_integer, basic_store_integer, basic_negate
+.global basic_load_real, basic_store_real, basic_load_integer, basic_negate
 .global basic_need_real, basic_arg_from_whole, basic_real_result, basic_any_result
 .global basic_need_subscript, basic_need_byte, basic_need_address, basic_truncate
 .global basic_byte_result
@@ -90,8 +101,6 @@ done:
 .global basic_forget_values, basic_forget_variables, basic_forget_arrays
 ; operators.s, products.s
 .global basic_need_reals, basic_multiply, basic_divide
-; arrays.s
-.global basic_subscripts
 ; strings.s
 .global basic_string_result, basic_release_string, basic_copy_text, basic_text_operand
 ; digits.s, output.s

@@ -29,7 +29,8 @@ basic_return_text:
                 call_text called_back
                 .byte 0
 
-.code
+; Once this has run, BSS takes its place.
+.segment "ONCE"
 ; The bootstrap comes here from within an IF, for which BASIC.SYSTEM watches for Ctrl-D as it does
 ; for PRINT. That shows the handler's address, which differs between versions.
 basic_start:
@@ -52,6 +53,7 @@ basic_start:
         sta BOOTSTRAP_RESTART+2
         jsr basic_units_start
         jsr basic_extras_start
+        jsr reclaim_start_up
         lda #<basic_program
         sta resume_at
         lda #>basic_program
@@ -59,6 +61,30 @@ basic_start:
         jsr aim_at_return
         jmp NEWSTT
 
+; The bootstrap had to put the variables above this code. Unless CHAIN has brought some, they can
+; take its place.
+.proc reclaim_start_up
+        .import __ONCE_RUN__, __ONCE_SIZE__, __BSS_SIZE__
+        once_end = __ONCE_RUN__ + __ONCE_SIZE__
+        root_end = __ONCE_RUN__ + __BSS_SIZE__
+        lda STREND
+        cmp #<once_end
+        bne done
+        lda STREND+1
+        cmp #>once_end
+        bne done
+        ldx #STREND - VARTAB
+:       lda #<root_end
+        sta VARTAB,x
+        lda #>root_end
+        sta VARTAB+1,x
+        dex
+        dex
+        bpl :-
+done:   rts
+.endproc
+
+.code
 ; Note the place after PC + Y, and make the interpreter's next statement lead back to it.
 ; Clobbers: A, X
 basic_suspend:

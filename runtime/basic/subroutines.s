@@ -6,14 +6,25 @@ STACK_RESERVE    = 62           ; the stack pointer below which the interpreter 
 FAR_SIZE         = 3
 
 .code
-; Stack a frame that leads back to PC + A + 1. Clobbers: A, X
-.macro push_frame
-        tsx
+too_deep:
+        jmp MEMERR
+
+handler OP_GOSUB
+        lda #2
+        bne measure
+handler OP_GOSUB_FAR
+        lda #FAR_SIZE
+measure:
+        sta LOW
+        tya
+        clc
+        adc LOW
+; Stack a frame that leads back to PC + A + 1, and go to the address after PC + Y, of LOW bytes.
+gosub:  tsx
         cpx #STACK_RESERVE + 2
         bcc too_deep
         pha                     ; fills the frame to the interpreter's size
-        sec
-        adc PC
+        adc PC                  ; C is set
         pha
         lda PC+1
         adc #0
@@ -28,36 +39,21 @@ FAR_SIZE         = 3
         pha
         tsx
         stx REMSTK
-.endmacro
-
-too_deep:
-        jmp MEMERR
-
-handler OP_GOSUB
-        tya
-        clc
-        adc #2
-        push_frame
+        lsr LOW
+        bcs far
         jmp basic_goto
-
-handler OP_GOSUB_FAR
-        tya
-        clc
-        adc #FAR_SIZE
-gosub_far:
-        push_frame
-        jmp basic_goto_far
 
 handler OP_ON_GOSUB
         jsr choose
-        bcs gosub_far
-        jmp basic_arrive
+        ldx #FAR_SIZE
+        stx LOW
+        bcs gosub
+arrive: jmp basic_arrive
 
 handler OP_ON_GOTO
         jsr choose
-        bcc :+
-        jmp basic_goto_far
-:       jmp basic_arrive
+        bcc arrive
+far:    jmp basic_goto_far
 
 ; Pick an entry from the list of an ON.
 ; Out:      C set, PC + Y just before the entry and PC + A at the list's last byte; or else C clear
@@ -91,18 +87,6 @@ none:   tay
         rts
 .endproc
 
-; Drop the loops begun since the last GOSUB, and the first byte of its frame. Out: C set
-.macro unwind
-        .local found
-        tsx
-        lda STACK+1,x
-        cmp #FRAME_GOSUB
-        beq found
-        jsr find_gosub
-        txs
-found:  pla
-.endmacro
-
 ; Out: C set and X = the first frame from X up that is not a loop's, which must be a GOSUB's
 .proc find_gosub
         lda STACK+1,x
@@ -122,7 +106,13 @@ done:   rts
 .endproc
 
 handler OP_RETURN
-        unwind
+        tsx
+        lda STACK+1,x
+        cmp #FRAME_GOSUB
+        beq :+
+        jsr find_gosub          ; drops the loops begun since the GOSUB
+        txs
+:       pla
         pla
         tay
         pla
@@ -140,10 +130,10 @@ handler OP_RETURN
         jmp basic_enter
 
 handler OP_POP
-        unwind
         tsx
+        jsr find_gosub
         txa
-        adc #GOSUB_FRAME_SIZE - 2
+        adc #GOSUB_FRAME_SIZE - 1
         tax
         txs
         stx REMSTK

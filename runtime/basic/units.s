@@ -8,7 +8,7 @@ SUFFIX_SIZE = 3                 ; "RUN" becomes "000"
 HOOKS_SIZE  = 4
 BI_ERR_IO   = 8
 
-.code
+.segment "ONCE"
 .proc basic_start_loader
         ldx BOOTSTRAP_HOME
         stx ovl_home
@@ -24,6 +24,7 @@ BI_ERR_IO   = 8
         rts
 .endproc
 
+.code
 ; The message goes past BASIC.SYSTEM, which may be writing a file or reading one. A failure is not
 ; given to ONERR, whose handler might be in the unit that cannot be had.
 .proc ovl_fault

@@ -44,12 +44,11 @@ push_real_and_load:
 push_real:
         ror SLOT
         jsr ROUND_FAC
-        lda FACSIGN
+        ldx #FACSIGN - FAC
+:       lda FAC,x
         pha
-.repeat 5, byte
-        lda FAC+4-byte
-        pha
-.endrepeat
+        dex
+        bpl :-
         lda #IS_REAL
         pha
         bit SLOT
@@ -109,31 +108,6 @@ handler OP_STORE
         sty SAVED_Y
         jsr basic_store_variable
         jmp basic_next_saved
-
-handler OP_STORE_INTEGER
-        operand
-        tax
-        sty SAVED_Y
-        jsr basic_make_variable
-        stx SLOT
-        jsr basic_store_integer
-        ldx SLOT
-        lda ACC
-        sta basic_variable_lo,x
-        lda ACC+1
-        sta basic_variable_hi,x
-        jmp basic_next_saved
-
-handler OP_NAME
-        operand
-        sta basic_variable_first + SLOT_SHARED
-        operand
-        sta basic_variable_second + SLOT_SHARED
-        lda #0
-        sta basic_variable_address_hi + SLOT_SHARED
-        lda #IS_REAL
-        sta basic_variable_hi + SLOT_SHARED
-        jmp basic_next
 
 ; Store the accumulator in the real variable of slot X. Clobbers: A, X, Y
 .proc basic_store_variable
