@@ -28,6 +28,7 @@ typedef struct {
     uint8_t seen[ADDRESS_SPACE];
     bool page_seen[PAGE_COUNT];
     uint16_t driver;
+    uint16_t handlers[2]; // of interrupts, with the ROM and with the language card
     const Volume *inserted;
 } Bridge;
 
@@ -88,16 +89,42 @@ static void watch_hardware(Bridge *bridge)
     }
 }
 
+// The tap on the vector misses a BRK in the ROM or the language card, whose range MAME has cached.
+// So we also watch where the vector leads: the ROM's at the start, and the card's when the disk
+// driver runs with that switched in.
+static void watch_handler(Bridge *bridge, bool in_card)
+{
+    if (bridge->session->options->allow_brk || bridge->handlers[in_card])
+        return;
+    bridge->handlers[in_card] = probe_word(&bridge->session->probe, IRQ_VECTOR);
+    probe_watch(bridge, ACCESS_EXECUTE, bridge->handlers[in_card]);
+}
+
+static void check_handler(Bridge *bridge)
+{
+    const Probe *probe = &bridge->session->probe;
+    uint16_t *pc = &bridge->registers.pc;
+    if ((*pc != bridge->handlers[0] && *pc != bridge->handlers[1]) ||
+        *pc != probe_word(probe, IRQ_VECTOR) || !(probe_stack_word(probe, 0) & FLAG_B))
+        return;
+    *pc = (uint16_t)(probe_stack_word(probe, 1) - 2);
+    session_fail(bridge->session, "BRK at $%04X", *pc);
+}
+
 static void on_execute(Bridge *bridge)
 {
     Session *session = bridge->session;
     session_on_execute(session);
-    if (session->started && !bridge->driver)
+    if (session->started && !bridge->driver) {
         watch_hardware(bridge);
+        watch_handler(bridge, false);
+    }
+    check_handler(bridge);
     // BASIC.SYSTEM has Applesoft send a '#' through COUT at every statement.
     if (!session->options->watch_count && transcript_ignores(&bridge->registers))
         request(bridge, "ignore", bridge->registers.pc, bridge->registers.a);
     if (bridge->registers.pc == bridge->driver && probe_byte(&session->probe, MLI_ACTIVE) & 0x80) {
+        watch_handler(bridge, true);
         uint8_t command = probe_byte(&session->probe, DRIVER_COMMAND);
         session->drives.blocks_read += command == BLOCK_READ;
         session->drives.blocks_written += command == BLOCK_WRITE;

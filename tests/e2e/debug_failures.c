@@ -29,6 +29,30 @@ Test(debug_failures, the_same_crash_on_mame)
     assert_second_is_named(shell, "ovl65 run --emulator mame");
 }
 
+static void assert_crash_in_card(const char *run)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "p.c",
+                "#pragma code-name(push, \"LC\")\nvoid card(void) { __asm__(\"brk\"); }\n"
+                "#pragma code-name(pop)\nint main(void) { card(); return 0; }\n");
+    assert_runs(shell, "ovl65 link -O -g -o P p.c");
+    for (unsigned iie = 0; iie < 2; iie++) {
+        assert_fails(shell, "%s --machine %s P", run, iie ? "iie" : "ii+");
+        assert_matches(shell->err, "BRK at \\$D400, in 'card' \\(p.c:2\\)\n.*called from 'main'");
+    }
+}
+
+Test(debug_failures, a_crash_in_the_language_card)
+{
+    assert_crash_in_card(FRESH_RUN);
+}
+
+Test(debug_failures, a_crash_in_the_language_card_on_mame)
+{
+    require_mame();
+    assert_crash_in_card("ovl65 run --emulator mame");
+}
+
 Test(debug_failures, other_failures_name_the_routine)
 {
     g_autoptr(Shell) shell = link_faults("");
