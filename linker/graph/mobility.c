@@ -72,6 +72,8 @@ static void pin_by_use(const Builder *builder, const Reference *reference)
         pin(target, "an address inside it is taken");
     else if ((reference->true_return || reference->returns_twice) && !piece_is_declared(target))
         pin(target, "it reads its return address");
+    else if (reference->no_return) // no caller prepares for an eviction by longjmp's own load
+        pin(target, "it does not return to its caller");
 }
 
 void pin_pieces(Builder *builder)
