@@ -27,6 +27,8 @@ static bool check_card(const Plan *plan, Diagnostics *diag)
 Plan *plan_flat(const Graph *graph, const PlanOptions *options, Diagnostics *diag)
 {
     g_autoptr(Plan) plan = draft_new(graph, options, wanted_heap(options));
+    if (options->plan_file && !draft_from_file(plan, options->plan_file, diag))
+        return NULL;
     route_calls(plan, OVERLAP_ACTUAL, diag);
     explain_root(plan, "there is room");
     bool fits = lay_out_root(plan, false) >= 0 || lay_out_root(plan, true) >= 0;
