@@ -38,13 +38,23 @@ static uint32_t record_exports(Relocation *relocation, Object *object)
     return section;
 }
 
+static ExprId sum_of(Object *object, const char *first, const char *second)
+{
+    Expr sum = {.op = EXPR_PLUS};
+    sum.left = object_import(object, first);
+    sum.right = object_import(object, second);
+    return expr_add(object->exprs, sum);
+}
+
 static GBytes *finish_glue(Relocation *relocation, Object *glue)
 {
     uint32_t section = record_exports(relocation, glue);
-    Expr sum = {.op = EXPR_PLUS};
-    sum.left = object_import(glue, "__BSS_RUN__");
-    sum.right = object_import(glue, "__BSS_SIZE__");
-    record_symbol(relocation, glue, section, SYMBOL_HEAP_START, expr_add(glue->exprs, sum));
+    record_symbol(relocation, glue, section, SYMBOL_HEAP_START,
+                  sum_of(glue, "__BSS_RUN__", "__BSS_SIZE__"));
+    // ld65 cannot define these two, as the segment and its memory area would share __LC_SIZE__.
+    record_symbol(relocation, glue, section, "__LC_LOAD__",
+                  sum_of(glue, "__ONCE_LOAD__", "__ONCE_SIZE__"));
+    record_symbol(relocation, glue, section, "__LC_RUN__", object_import(glue, "__LC_START__"));
     return object_write(glue);
 }
 
