@@ -84,9 +84,9 @@ void report_no_room(const Plan *plan, int spare, Diagnostics *diag)
         g_autofree char *description = piece_describe(piece);
         diag_error(diag,
                    "%s needs an area of %s bytes, but there is room for %s: the program is %s "
-                   "too large",
+                   "byte%s too large",
                    description, grouped(largest->size).text, grouped(largest->size - missing).text,
-                   grouped(missing).text);
+                   grouped(missing).text, missing == 1 ? "" : "s");
     } else {
         diag_error(diag, "what must stay in memory is %s byte%s too large", grouped(missing).text,
                    missing == 1 ? "" : "s");
