@@ -3,7 +3,6 @@
 // that every label has its offset.
 #include "basic/assemble.h"
 
-#include "basic/cut.h"
 #include "basic/encode.h"
 
 enum {
@@ -88,8 +87,7 @@ static void encode_routine(Assembler *assembler, unsigned first, unsigned end)
     const Program *program = assembler->program;
     Encoder *encoder = &assembler->encoder;
     encoder_start(encoder, encoder->labels[LABEL_FIRST_LINE + first].section);
-    g_autofree char *name =
-        g_strdup_printf("line_%u", program_line(program, first)->source->number);
+    g_autofree char *name = routine_name("line", program_line(program, first)->source);
     export_label(assembler, name, encoder->section, 0);
     for (unsigned i = first; i < end; i++) {
         const CodeLine *line = program_line(program, i);
@@ -147,21 +145,22 @@ static unsigned encode_data_block(Assembler *assembler, unsigned index, unsigned
 }
 
 // A section is named after its first line, so the next must begin in a later one.
-static void encode_data(Assembler *assembler, unsigned limit)
+static void encode_data(Assembler *assembler, CutRules rules)
 {
     const GArray *statements = assembler->program->data;
     Encoder *encoder = &assembler->encoder;
-    unsigned block = CLAMP(limit, DATA_LINK_SIZE, DATA_BLOCK_LIMIT);
+    unsigned block = CLAMP(rules.limit, DATA_LINK_SIZE, DATA_BLOCK_LIMIT);
     for (unsigned i = 0; i < statements->len;) {
         const DataStatement *data = &g_array_index(statements, DataStatement, 0);
         encoder_start(encoder, add_section(assembler, SEGMENT_INTERPRETED));
-        g_autofree char *name = g_strdup_printf("data_%u", data[i].source->number);
+        g_autofree char *name = routine_name("data", data[i].source);
         export_label(assembler, name, encoder->section, 0);
         const ListingLine *first = data[i].source;
         do {
             i = encode_data_block(assembler, i, block);
-        } while (i < statements->len &&
-                 (data[i].source == first || encoder->bytes->len + block <= limit));
+        } while (i < statements->len && (data[i].source == first ||
+                                         (encoder->bytes->len + block <= rules.limit &&
+                                          !routine_is_expected(rules, "data", data[i].source))));
         finish_section(assembler);
     }
 }
@@ -327,8 +326,7 @@ static void write_tables(Assembler *assembler)
     reserve_workspace(assembler);
 }
 
-Object *assemble_program(const Program *program, const Slots *slots, unsigned routine_limit,
-                         bool overlaid)
+Object *assemble_program(const Program *program, const Slots *slots, CutRules rules, bool overlaid)
 {
     g_autoptr(GArray) encoded = g_array_new(false, true, sizeof(Encoded));
     Assembler assembler = {
@@ -342,12 +340,12 @@ Object *assemble_program(const Program *program, const Slots *slots, unsigned ro
                  assembler.first_function_label + 2 * program->functions->len);
     assembler.root = add_section(&assembler, "RODATA");
 
-    g_autoptr(GArray) starts = cut_routines(program, slots, routine_limit);
+    g_autoptr(GArray) starts = cut_routines(program, slots, rules);
     give_labels_sections(&assembler, starts);
     for (unsigned i = 0; i < starts->len; i++)
         encode_routine(&assembler, g_array_index(starts, unsigned, i),
                        routine_end(program, starts, i));
-    encode_data(&assembler, routine_limit);
+    encode_data(&assembler, rules);
     encode_root(&assembler);
     for (unsigned section = 0; section < encoded->len; section++)
         write_section(&assembler, section);

@@ -83,19 +83,39 @@ static int *boundary_costs(const Program *program, const unsigned *offsets, unsi
     return costs.steps;
 }
 
-GArray *cut_routines(const Program *program, const Slots *slots, unsigned limit)
+char *routine_name(const char *kind, const ListingLine *first)
 {
+    return g_strdup_printf("%s_%u", kind, first->number);
+}
+
+bool routine_is_expected(CutRules rules, const char *kind, const ListingLine *first)
+{
+    if (!rules.named || g_hash_table_size(rules.named) == 0)
+        return false;
+    g_autofree char *name = routine_name(kind, first);
+    return g_hash_table_contains(rules.named, name);
+}
+
+GArray *cut_routines(const Program *program, const Slots *slots, CutRules rules)
+{
+    unsigned limit = rules.limit;
     unsigned count = program->lines->len;
     g_autofree unsigned *offsets = measure_lines(program, slots);
     g_autofree int *costs = boundary_costs(program, offsets, limit);
     unsigned room = limit - MIN(limit, ROUTINE_OVERHEAD + limit / REBASE_REACH);
     GArray *starts = g_array_new(false, false, sizeof(unsigned));
-    for (unsigned start = 0; start < count;) {
+    for (unsigned start = 0, stop = 0; start < count;) {
         g_array_append_val(starts, start);
-        if (offsets[count] - offsets[start] <= room)
-            break;
+        while (stop < count &&
+               (stop <= start ||
+                !routine_is_expected(rules, "line", program_line(program, stop)->source)))
+            stop++;
+        if (offsets[stop] - offsets[start] <= room) {
+            start = stop;
+            continue;
+        }
         unsigned best = start + 1;
-        for (unsigned end = best; end < count && offsets[end] - offsets[start] <= room; end++) {
+        for (unsigned end = best; end < stop && offsets[end] - offsets[start] <= room; end++) {
             if (offsets[best] - offsets[start] < room / SMALLEST_SHARE || costs[end] <= costs[best])
                 best = end;
         }

@@ -7,6 +7,7 @@
 #include "cli/basic_memory.h"
 #include "cli/link_program.h"
 #include "disk/applesingle.h"
+#include "plan/plan_file.h"
 #include "support/files.h"
 #include "support/number.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const Program *program;
     const Slots *slots;
     VariableRoom room;
+    CutRules cuts;
 } Compilation;
 
 static bool add_listing(Listing *listing, const char *path, Diagnostics *diag)
@@ -50,6 +52,25 @@ static unsigned routine_limit(const PlanOptions *plan)
                            : ROUTINE_LIMIT;
 }
 
+// Cutting where the user names a routine keeps a plan valid for other options, and after edits.
+// A fault in the plan is left for the linker to report.
+static GHashTable *named_routines(const LinkOptions *options)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (GStrv pin = options->pins; pin && *pin; pin++)
+        g_hash_table_add(names, g_strdup(*pin));
+    g_autoptr(GString) ignored = g_string_new(NULL);
+    g_autoptr(PlanFile) plan =
+        options->plan_path ? plan_file_read(options->plan_path, &(Diagnostics){.log = ignored})
+                           : NULL;
+    for (unsigned i = 0; plan && i < plan->lines->len; i++) {
+        const char *name = g_array_index(plan->lines, PlanLine, i).name;
+        if (name)
+            g_hash_table_add(names, g_strdup(name));
+    }
+    return names;
+}
+
 // A BASIC program may count on /RAM, so it gets the auxiliary store only on request.
 static bool needs_loader_start(const LoaderOptions *loader, bool overlaid)
 {
@@ -65,9 +86,9 @@ static bool load(void *context, Inputs *inputs, bool overlaid, MemoryMap *memory
         if (!options->plan.area_size && !options->plan_path)
             memory->heap_wish = overlaid ? job->room.with_overlays : job->room.without_overlays;
     }
-    unsigned limit = routine_limit(&options->plan);
     bool starts = needs_loader_start(&options->loader, overlaid);
-    return inputs_add_object(inputs, assemble_program(job->program, job->slots, limit, overlaid),
+    return inputs_add_object(inputs,
+                             assemble_program(job->program, job->slots, job->cuts, overlaid),
                              ORIGIN_USER, diag) &&
            inputs_add_object(inputs, options_object_new(job->program, overlaid, starts),
                              ORIGIN_RUNTIME, diag) &&
@@ -102,7 +123,11 @@ static bool compile(const Listing *listing, const GArray *entries, LinkOptions *
 {
     g_autoptr(Program) program = program_compile(listing, options->name, entries, diag);
     g_autoptr(Slots) slots = program ? slots_assign(program, diag) : NULL;
-    Compilation job = {.options = options, .program = program, .slots = slots};
+    g_autoptr(GHashTable) named = named_routines(options);
+    Compilation job = {.options = options,
+                       .program = program,
+                       .slots = slots,
+                       .cuts = {routine_limit(&options->plan), named}};
     Client client = {
         .template = "basic-system.cfg",
         .entry = BASIC_ENTRY,

@@ -65,7 +65,10 @@ finish: lda #0
         sta BI_LAST_OUTPUT
         lda #DOING_ASSIGNMENT
         sta PROMPT
-        jmp basic_next_saved
+        ldy SAVED_Y
+        sec
+        advance_pc
+        jmp basic_arrive        ; people type Ctrl-C at what they see being printed
 
 handler OP_END_PRINT
         sty SAVED_Y

@@ -67,12 +67,16 @@ Test(basic_link, a_profile_keeps_busy_lines_apart_and_its_plan_links_again)
                        "cmp P.RUN again/P.RUN");
 }
 
-Test(basic_link, a_plan_links_again_with_the_area_that_it_was_made_for)
+Test(basic_link, a_plan_or_a_pin_says_where_routines_begin)
 {
     g_autoptr(Shell) shell = shell_with_tour("");
     assert_runs(shell, "ovl65 basic -o P --area-size 400 p.bas && "
-                       "ovl65 basic -o again/P --area-size 400 --plan P.plan p.bas && "
+                       "ovl65 basic -o again/P --plan P.plan p.bas && "
                        "cmp P.000 again/P.000");
+    assert_runs(
+        shell,
+        "ovl65 basic -o P --area-size 2K --pin line_3002 p.bas && sed -n '/^Root/,$p' P.map");
+    assert_contains(shell->out, " line_3002 ");
 }
 
 Test(basic_link, auxiliary_memory_is_used_only_on_request)

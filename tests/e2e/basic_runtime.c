@@ -68,3 +68,13 @@ Test(basic_runtime, strings_are_collected_quickly_without_an_assignment)
         cr_assert_lt(compiled->result->registers.cycles, interpreted->result->registers.cycles);
     }
 }
+
+Test(basic_runtime, control_c_stops_a_run_of_print_statements)
+{
+    static const Step steps[] = {{.kind = STEP_WAIT, .text = "GO"},
+                                 {.kind = STEP_PRESS, .text = "\003"}};
+    static const BasicExample examples[] = {
+        {"11 PRINT \"GO\";\n12 PRINT \"ON\"\n13 PRINT \"FURTHER\"", "GO\nBREAK IN 11"},
+    };
+    assert_examples_on(examples, .run = {.steps = steps, .step_count = G_N_ELEMENTS(steps)});
+}

@@ -21,7 +21,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(Slots) slots = program ? slots_assign(program, diag) : NULL;
     if (!fuzz_accepted(slots, diag))
         return 0;
-    g_autoptr(Object) object = assemble_program(program, slots, ROUTINE_LIMIT, true);
+    g_autoptr(Object) object =
+        assemble_program(program, slots, (CutRules){.limit = ROUTINE_LIMIT}, true);
     g_bytes_unref(object_write(object));
     return 0;
 }
