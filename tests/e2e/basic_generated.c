@@ -10,6 +10,7 @@ enum {
 Test(basic_generated, programs_behave_as_on_the_rom)
 {
     require_real_firmware();
+    json_int_t reloads = 0;
     for (unsigned seed = 1; seed <= basic_seed_count(SEEDS); seed++) {
         g_autofree char *listing = basic_program_generate(seed, FEATURE_ALL);
         g_autofree char *keys = basic_program_keys(seed);
@@ -18,10 +19,16 @@ Test(basic_generated, programs_behave_as_on_the_rom)
                           .options = BASIC_TINY_AREA,
                           .iie = seed % 4 == 0,
                           .rom_watcher = basic_rom_mender()};
-        g_autofree char *difference = basic_judge(&test);
+        g_autoptr(BasicRun) interpreted = basic_run_interpreted(&test);
+        g_autoptr(BasicRun) compiled = basic_run_compiled(&test);
+        g_autofree char *difference = basic_difference(&test, interpreted, compiled);
         cr_expect_null(difference, "seed %u (judge_basic --shrink reduces it): %s", seed,
                        difference);
+        if (compiled->result)
+            reloads += json_integer_value(
+                json_object_get(json_object_get(compiled->result->overlays, "again"), "loads"));
     }
+    cr_assert_gt(reloads, basic_seed_count(SEEDS), "the units hardly swapped");
 }
 
 static void note_token(void *seen, Machine *machine)

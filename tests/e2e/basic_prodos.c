@@ -111,8 +111,7 @@ Test(basic_prodos, chain_between_compiled_programs)
     shell_write(shell, "b.bas",
                 "10 HGR2:N=N+1:READ B$(2):C(9)=C(9)*3:PRINT CHR$(4)\"CHAIN A\"\n20 DATA TWO\n");
     assert_runs(shell, "ovl65 basic -o A " BASIC_TINY_AREA " a.bas && ovl65 basic -o B b.bas && "
-                       "ovl65 disk create d.po --program A B.RUN && "
-                       "ovl65 disk add d.po --type BAS --aux 0x801 B && "
+                       "ovl65 disk create d.po --program A --program B && "
                        "ovl65 run --machine ii+ d.po");
     assert_text(shell->out, "2ONETWO1.5\n\n]");
 }

@@ -1,5 +1,6 @@
 #include "support/basic_judge.h"
 
+#include "debug/layout.h"
 #include "disk/bootdisk.h"
 #include "support/shell.h"
 
@@ -116,8 +117,14 @@ BasicRun *basic_run_compiled(const BasicCase *test)
     if (shell->status == 0) {
         g_autoptr(GBytes) blocks = shell_read_bytes(shell, "p.po");
         run->volume = volume_from_blocks(g_bytes_get_data(blocks, NULL), VOLUME_BLOCKS_800K);
-        run->map = shell_has_file(shell, "P.map") ? shell_read(shell, "P.map") : NULL;
-        boot(test, (RunWatcher){0}, run, log);
+        run->map = shell_read(shell, "P.map");
+        g_autofree char *program = shell_path(shell, "P");
+        g_autoptr(Layout) layout = layout_read(program, &(Diagnostics){.log = log});
+        BasicCase watched = *test;
+        watched.run.layout = layout;
+        if (test->endless) // in a tiny area it may need longer to get as far
+            watched.run.max_cycles *= 4;
+        boot(&watched, (RunWatcher){0}, run, log);
     } else {
         g_string_append_printf(log, "ovl65 basic ended with status %d\n", shell->status);
     }
