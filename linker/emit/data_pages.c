@@ -1,12 +1,9 @@
 #include "emit/data_pages.h"
 
+#include "emit/digest.h"
 #include "generated/far_format.h"
 
 #include <string.h>
-
-enum {
-    SHA256_SIZE = 32,
-};
 
 static void put_number(uint8_t *to, size_t value, size_t width)
 {
@@ -17,15 +14,12 @@ static void put_number(uint8_t *to, size_t value, size_t width)
 void data_pages_seal(uint8_t *file, size_t size)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    uint8_t digest[SHA256_SIZE];
-    gsize digest_size = sizeof digest;
     g_checksum_update(checksum, file + FAR_HEADER_SIZE, (gssize)(size - FAR_HEADER_SIZE));
-    g_checksum_get_digest(checksum, digest, &digest_size);
 
     put_number(file + FAR_HEADER_MAGIC, FAR_MAGIC, FAR_HEADER_VERSION - FAR_HEADER_MAGIC);
     file[FAR_HEADER_VERSION] = FAR_VERSION;
     put_number(file + FAR_HEADER_LENGTH, size, FAR_HEADER_STAMP - FAR_HEADER_LENGTH);
-    memcpy(file + FAR_HEADER_STAMP, digest, FAR_HEADER_SIZE - FAR_HEADER_STAMP);
+    digest_take(checksum, file + FAR_HEADER_STAMP, FAR_HEADER_SIZE - FAR_HEADER_STAMP);
 }
 
 void data_pages_describe(GString *map, const GArray *items, const uint8_t *file)
