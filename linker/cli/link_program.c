@@ -5,6 +5,7 @@
 #include "cli/link_program.h"
 
 #include "cli/link_outputs.h"
+#include "disk/image.h"
 #include "emit/data_pages.h"
 #include "generated/far_format.h"
 
@@ -140,6 +141,16 @@ static bool make_files(const Job *job, Attempt *attempt)
     return true;
 }
 
+// Where the group files are read from, which for a floppy is so even if reloads are not.
+static Device file_device(const LinkOptions *options)
+{
+    const DiskOptions *disk = &options->disk;
+    bool floppy = disk->image && (disk->blocks == VOLUME_BLOCKS_140K ||
+                                  image_extension(disk->image) == IMAGE_DSK ||
+                                  image_extension(disk->image) == IMAGE_DO);
+    return floppy && options->plan.device != DEVICE_DISK ? DEVICE_FLOPPY : options->plan.device;
+}
+
 // It has files if it succeeded.
 static Attempt *attempt_link(const Job *job, bool overlaid)
 {
@@ -151,7 +162,7 @@ static Attempt *attempt_link(const Job *job, bool overlaid)
     attempt->request = (LoaderRequest){
         .options = &job->loader,
         .memory = &attempt->options.memory,
-        .device = job->plan.device,
+        .device = file_device(job->options),
         .name = job->options->name,
         .overlaid = overlaid,
         .recursive = job->recursive,

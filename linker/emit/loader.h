@@ -22,7 +22,7 @@ GOptionGroup *loader_options_group(LoaderOptions *options);
 typedef struct {
     const LoaderOptions *options;
     const MemoryMap *memory;
-    Device device;
+    Device device;    // that holds the group files
     const char *name; // NAME
     bool overlaid;    // otherwise only what stands in for the loader's calls
     bool recursive;   // so a miss may find the hardware stack nearly full

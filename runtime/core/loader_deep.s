@@ -19,14 +19,14 @@ old_frames:
         cpx #DEEP
         bcc deep
         jmp ovl_load_unit
-deep:   jsr exchange
-        jsr ovl_load_unit
-exchange:
-        ldx #BORROWED
+deep:   ldx #BORROWED
 :       lda OLDEST_FRAMES-1,x
-        ldy old_frames-1,x
         sta old_frames-1,x
-        tya
+        dex
+        bne :-
+        jsr ovl_load_unit
+        ldx #BORROWED
+:       lda old_frames-1,x
         sta OLDEST_FRAMES-1,x
         dex
         bne :-

@@ -49,7 +49,7 @@ static bool parse_options(Bench *bench, int *argc, char ***argv)
         {"builtin", 0, 0, G_OPTION_ARG_NONE, &builtin,
          "Use the built-in machine: much quicker, but without floppies", NULL},
         {"program", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &bench->programs,
-         "Measure an outside C program too; see docs/performance.md", "FOLDER"},
+         "Measure an outside C program instead of ours; see docs/performance.md", "FOLDER"},
         {"listings", 0, 0, G_OPTION_ARG_FILENAME, &bench->listings,
          "Measure outside Applesoft listings too", "FOLDER"},
         G_OPTION_ENTRY_NULL,

@@ -128,8 +128,10 @@ static void run(Bench *bench)
 {
     Table *table = table_new("Program|Machine|Plan|Run, s|First loads, s|Reloads|Reloaded, KB|"
                              "Stubs|Stubs and reloads");
-    measure_generated(bench, table);
-    measure_toolbox(bench, table);
+    if (!bench->programs[0]) {
+        measure_generated(bench, table);
+        measure_toolbox(bench, table);
+    }
     for (char **path = bench->programs; *path; path++) {
         g_autofree char *name = g_path_get_basename(*path);
         g_autofree char *folder = g_shell_quote(*path);

@@ -27,9 +27,9 @@ static void from_disk(Bench *bench)
     } rows[] = {
         {PLUS_CARD, "--no-compress", ""},
         {IIE_CARD, "--no-compress --aux off", ", `--aux off`"},
+        {IIE_FLOPPY, "--no-compress --aux off", ", `--aux off --no-compress`"},
         {PLUS_FLOPPY, "--no-compress", ", `--no-compress`"},
         {PLUS_FLOPPY, "", ""},
-        {IIE_FLOPPY, "--aux off", ", `--aux off`"},
     };
     Table *table = table_new("Reload from disk|Bytes|ovl65, ms|Bare MLI, ms|Times that|"
                              "cc65's open, read, close, ms|Speed-up");

@@ -171,6 +171,8 @@ Test(loader_faults, a_handler_may_retry_decline_or_leave)
     console_ends(shell, 1, run, "handle 2;other; ", "(fault 46 in /p/p.001;){3}/p/p.001 missing");
     console_says(shell, run, "handle 99;one;other;two;one",
                  "got 1;fault 46 in /p/p.001;escaped;got 2;got 1");
+    break_file(shell, "P.000", "rm");
+    console_says(shell, run, "handle 99;deep 60;other;quit", "fault 46 in /p/p.000;escaped;got 4");
 }
 
 Test(loader_faults, the_brk_handler_names_the_unit_that_is_there)
@@ -181,4 +183,17 @@ Test(loader_faults, the_brk_handler_names_the_unit_that_is_there)
     assert_runs(shell, "ovl65 where P %s", place);
     assert_contains(shell->out, "'crash'+$1");
     assert_lacks(shell->out, "one");
+}
+
+Test(loader_faults, a_program_without_start_up_code_starts_and_stops_the_loader_itself)
+{
+    g_autoptr(Shell) shell = console_new("");
+    assert_runs(shell, "ovl65 link -o P --disk p.po --device disk bare.s");
+    console_says(shell, STANDIN "p.po", "", "abab");
+    cr_assert_eq(console_count(shell, "mli", "SET_MARK"), 2, "the rest is from auxiliary memory");
+    cr_assert_eq(console_count(shell, "mli", "CLOSE"), console_count(shell, "mli", "OPEN"));
+    break_file(shell, "P.000", "truncate -s -1");
+    console_says(shell, STANDIN "broken.po", " ", "a;/p/p.000 short");
+    cr_assert_eq(console_count(shell, "mli", "CLOSE"), console_count(shell, "mli", "OPEN"));
+    cr_assert_eq(console_count(shell, "mli", "QUIT"), 1);
 }

@@ -87,6 +87,7 @@ Test(loader_options, units_are_packed_where_the_device_is_slow)
     cr_assert_eq(plain, 5 * 512 + 1312 + 112 + 7);
     json_int_t for_floppy = group_file_size(shell, "--device floppy");
     cr_assert_lt(for_floppy, plain - 1024);
+    cr_assert_eq(group_file_size(shell, "--device aux --disk-size 140K"), for_floppy);
     cr_assert_lt(group_file_size(shell, "--compress"), for_floppy);
     cr_assert_eq(group_file_size(shell, "--device floppy --no-compress"), plain);
 }
