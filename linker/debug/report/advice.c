@@ -89,9 +89,11 @@ static void advise_on_pins(GArray *advice, const Layout *layout, const Costs *co
         if (group->declared || culprit->piece->size > group->size / LARGEST_PIN_SHARE)
             continue;
         pins++;
+        const char *name = culprit->piece->name;
+        g_autofree char *argument =
+            g_regex_match_simple("^[\\w.:/+]+$", name, 0, 0) ? g_strdup(name) : g_shell_quote(name);
         add(advice, culprit->reloads.cycles,
-            g_strdup_printf("Keep %s in the root: --pin %s", culprit->piece->name,
-                            culprit->piece->name),
+            g_strdup_printf("Keep %s in the root: --pin %s", name, argument),
             g_strdup_printf("It has %s bytes, and reaching it took %s reloads.",
                             grouped(culprit->piece->size).text,
                             grouped(culprit->reloads.loads).text));

@@ -15,8 +15,15 @@ static void add_figure(Page *page, const char *figure, const char *meaning)
 static void add_share_of_run(Page *page, uint64_t cycles, const char *meaning)
 {
     g_autofree char *percent =
-        g_strdup_printf("%.1f%%", 100.0 * (double)cycles / (double)page->costs->run_cycles);
+        g_strdup_printf("%.2f%%", 100.0 * (double)cycles / (double)page->costs->run_cycles);
     add_figure(page, percent, meaning);
+}
+
+static void add_loads(Page *page, Price price, const char *kind)
+{
+    g_autofree char *meaning =
+        g_strdup_printf("in %s %s%s", grouped(price.loads).text, kind, price.loads == 1 ? "" : "s");
+    add_share_of_run(page, price.cycles, meaning);
 }
 
 static void add_summary(Page *page)
@@ -31,11 +38,8 @@ static void add_summary(Page *page)
     const Costs *costs = page->costs;
     if (costs) {
         add_figure(page, cycles_as_time(costs->run_cycles).text, "the run, on an Apple II");
-        g_autofree char *first =
-            g_strdup_printf("in %s first loads", grouped(costs->first.loads).text);
-        g_autofree char *again = g_strdup_printf("in %s reloads", grouped(costs->again.loads).text);
-        add_share_of_run(page, costs->first.cycles, first);
-        add_share_of_run(page, costs->again.cycles, again);
+        add_loads(page, costs->first, "first load");
+        add_loads(page, costs->again, "reload");
         if (costs->stub_cycles)
             add_share_of_run(page, costs->stub_cycles, "in stubs");
         add_figure(page, grouped(costs->from_disk.loads).text, "loads read the disk");
