@@ -19,7 +19,7 @@ enum {
 typedef struct {
     double interpreted, compiled; // cycles
     double interpreted_start, compiled_start;
-    unsigned tokenized_size, compiled_size, runtime_size, room;
+    unsigned tokenized_size, compiled_size, runtime_size, workspace, room;
 } Figures;
 
 // The total of the numbers that the pattern's first group matches.
@@ -40,17 +40,23 @@ static unsigned map_total(const char *map, const char *pattern)
 
 #define MAP_ROW "^ +\\$\\w{4} +([\\d,]+) +"
 
-// The program is all that grows with the listing. The runtime is the rest, ProDOS's buffer aside.
+#define PROGRAM_ROW MAP_ROW "(?!basic_handlers)\\S+ +program\\.o"
+
+// The program is what is loaded for this listing: code, constants, DATA and tables. Its workspace
+// is in no file. The runtime is the rest of the root.
 static void read_sizes(Bench *bench, const char *text, const char *map, Figures *figures)
 {
-    g_autoptr(Listing) listing = basic_listing(text);
-    unsigned own = map_total(map, MAP_ROW "(?!basic_handlers)\\S+ +program\\.o");
-    figures->tokenized_size = (unsigned)listing_program_size(listing);
-    figures->compiled_size = own + map_total(map, "the loader's tables ([\\d,]+)");
-    figures->runtime_size = map_total(map, MAP_ROW "(?!ovl_buffer)\\S") - own;
+    const char *root = strstr(map, "\nRoot\n");
     figures->room = map_total(map, "([\\d,]+) +left for variables");
-    if (!own || !figures->runtime_size || !figures->room)
+    if (!root || !figures->room)
         bench_fail(bench, "the map does not give the sizes");
+    g_autoptr(Listing) listing = basic_listing(text);
+    unsigned tables = map_total(map, "the loader's tables ([\\d,]+)");
+    figures->tokenized_size = (unsigned)listing_program_size(listing);
+    figures->workspace = map_total(map, PROGRAM_ROW " +data in BSS");
+    figures->compiled_size = map_total(map, PROGRAM_ROW) + tables - figures->workspace;
+    figures->runtime_size =
+        map_total(map, "([\\d,]+) +root$") - map_total(root, PROGRAM_ROW) - tables;
 }
 
 static double cycles_running(Bench *bench, const BasicRun *run, double *cycles_starting)
@@ -188,17 +194,18 @@ static double compile_seconds(Bench *bench, const char *listing)
 static void large_row(Bench *bench, Table *table, const char *name, const char *listing,
                       const Figures *figures)
 {
-    table_row(table, "%s|%s|%s|%s|%s|%s|%.2f|%.1f|%.1f", name, grouped(strlen(listing)).text,
+    table_row(table, "%s|%s|%s|%s|%s|%s|%s|%.2f|%.1f|%.1f", name, grouped(strlen(listing)).text,
               grouped(figures->tokenized_size).text, grouped(figures->compiled_size).text,
-              grouped(figures->runtime_size).text, grouped(figures->room).text,
-              compile_seconds(bench, listing), seconds(figures->compiled_start),
-              seconds(figures->compiled));
+              grouped(figures->runtime_size).text, grouped(figures->workspace).text,
+              grouped(figures->room).text, compile_seconds(bench, listing),
+              seconds(figures->compiled_start), seconds(figures->compiled));
 }
 
 static void large_programs(Bench *bench)
 {
-    Table *table = table_new("Too large for Applesoft|Text, bytes|Tokenized|Compiled|Runtime|"
-                             "Left for variables|Compiling, s|Starting, s|Running, s");
+    Table *table =
+        table_new("Too large for Applesoft|Text, bytes|Tokenized|Compiled|Runtime|Workspace|"
+                  "Left for variables|Compiling, s|Starting, s|Running, s");
     g_autofree char *kmeans = sample_text(bench, "kmeans/kmeans.bas");
     g_autofree char *kmeans_tour = sample_text(bench, "kmeans/tour.txt");
     Figures clustering = measure(bench, "kmeans", kmeans, kmeans_tour);
