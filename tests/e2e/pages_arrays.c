@@ -110,6 +110,20 @@ Test(pages_arrays, many_arrays_work_beside_the_programs_own_files)
     assert_dialogue(shell, "", dialogue->str);
 }
 
+Test(pages_arrays, counts_stop_at_their_limits)
+{
+    g_autoptr(Shell) shell = console_shell("800K");
+    assert_runs(shell, "ovl65 disk mkdir work.po D");
+    g_autoptr(GString) dialogue = g_string_new("pool 2 1\nopen 1 3 999 D/A\n");
+    for (unsigned i = 1; i <= 256; i++) {
+        const char *lock = i < 256 ? "0" : "bad argument";
+        g_string_append_printf(dialogue, "lock 0 1 170 0 -> %s\n", lock); // across two pages
+        g_string_append_printf(dialogue, "open 0 1 0 D/F%u%s\n", i,
+                               i < 255 ? "" : " -> too many files");
+    }
+    assert_dialogue(shell, "--firmware standin", dialogue->str);
+}
+
 Test(pages_arrays, a_read_only_pass_writes_nothing)
 {
     g_autoptr(Shell) shell = console_shell("140K");

@@ -104,6 +104,33 @@ Test(pages_far, a_missing_short_or_stale_file_is_not_read)
     }
 }
 
+Test(pages_far, a_call_can_be_repeated_after_any_failed_read)
+{
+    g_autoptr(Shell) shell = far_shell();
+    shell_write(shell, "p.c",
+                "#include <ovl65.h>\n#include <stdio.h>\nOVL_FAR_DECLARE(blob);\n"
+                "int main(void) {\n"
+                "    const unsigned char *p;\n"
+                "    if (getchar() == 'N') return 0;\n"
+                "    while (!(p = ovl_far_ref(OVL_FAR(blob), 131000L, 500))) puts(\"again\");\n"
+                "    return printf(\"%d %d\\n\", p[0], p[499]) < 0;\n"
+                "}\n");
+    assert_runs(shell, "ovl65 link -o P --data blob=blob.bin p.c --disk work.po");
+    run_console(shell, "", "N\n");
+    json_int_t start_up = block_operations(shell);
+    run_console(shell, "", "Y\n");
+    assert_text(shell->out, "186 184\n");
+    json_int_t last = block_operations(shell), reported = 0;
+    for (json_int_t number = start_up + 1; number <= last; number++) {
+        g_autofree char *options = g_strdup_printf("--fault any:%lld", number);
+        run_console(shell, options, "Y\n");
+        bool failed = g_str_has_prefix(shell->out, "again\n");
+        assert_text(shell->out, failed ? "again\n186 184\n" : "186 184\n");
+        reported += failed;
+    }
+    cr_assert_geq(reported, 3);
+}
+
 Test(pages_far, all_of_it_is_callable_from_ca65)
 {
     g_autoptr(Shell) shell = pages_shell();
