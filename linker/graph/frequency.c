@@ -5,7 +5,10 @@
 enum {
     TURNS_OF_A_LOOP = 4,
     DEEPEST_LOOP = 3,
+    ROUNDS_FOR_CYCLES = 3,
 };
+
+#define CHANCE_OF_FAILURE 0.002F
 
 // Changes in depth at each byte of a piece.
 typedef struct {
@@ -14,13 +17,14 @@ typedef struct {
     uint32_t *loop_ends; // by the loop's first byte
 } Shape;
 
-static void note_transfer(Shape *shape, uint32_t from, int64_t to, bool conditional)
+static void note_transfer(Shape *shape, uint32_t from, int64_t to)
 {
-    if (to < 0 || to > shape->piece->size)
+    if (to < 0)
         return;
+    to = MIN(to, shape->piece->size);
     if (to <= from) {
         shape->loop_ends[to] = MAX(shape->loop_ends[to], from + 1);
-    } else if (conditional) {
+    } else {
         shape->conditions[from + 1]++;
         shape->conditions[to]--;
     }
@@ -29,17 +33,14 @@ static void note_transfer(Shape *shape, uint32_t from, int64_t to, bool conditio
 static void shape_code(const Scan *scan, Shape *shape)
 {
     const Piece *piece = shape->piece;
-    bool after_skip = false; // a long branch is a short one over a jump
     for (uint32_t offset = 0; offset < piece->size; offset++) {
         Instruction instruction;
         if (!(scan->marks[piece->offset + offset] & MARK_INSTRUCTION) ||
             !instruction_decode(scan, piece->offset + offset, &instruction))
             continue;
-        bool conditional = instruction.is_branch && instruction.continues;
+        uint32_t last_byte = MIN(offset + instruction.length, piece->size) - 1;
         if (instruction.has_target && instruction.opcode != OPCODE_JSR)
-            note_transfer(shape, MIN(offset + instruction.length, piece->size) - 1,
-                          (int64_t)instruction.target - piece->offset, conditional || after_skip);
-        after_skip = conditional && instruction.operand == 3;
+            note_transfer(shape, last_byte, (int64_t)instruction.target - piece->offset);
     }
 }
 
@@ -55,7 +56,7 @@ static void guess_piece(const Builder *builder, uint32_t index)
     for (uint32_t i = 0; piece->kind == PIECE_INTERPRETED && i < piece->reference_count; i++) {
         const Reference *reference = graph_reference(graph, piece->first_reference + i);
         if (reference->target == index)
-            note_transfer(&shape, reference->site, reference->offset, true);
+            note_transfer(&shape, reference->site, reference->offset);
     }
     for (uint32_t offset = 0; offset < piece->size; offset++) {
         if (loop_ends[offset]) {
@@ -69,9 +70,34 @@ static void guess_piece(const Builder *builder, uint32_t index)
         Reference *reference = graph_reference(graph, piece->first_reference + i);
         // Not a half for each: every case of a switch is passed over by the tests for later ones.
         reference->frequency = 1.0F / (float)(1 + conditions[reference->site]);
+        reference->always = conditions[reference->site] == 0;
         reference->in_loop = loops[reference->site] > 0;
         for (int depth = MIN(loops[reference->site], DEEPEST_LOOP); depth > 0; depth--)
             reference->frequency *= TURNS_OF_A_LOOP;
+    }
+}
+
+// A routine that always ends in exit or longjmp reports an error, and is seldom called.
+static void discount_failures(const Graph *graph)
+{
+    g_autofree bool *fails = g_new0(bool, graph->callees->len);
+    for (int round = 0; round < ROUNDS_FOR_CYCLES; round++) {
+        for (uint32_t i = 0; i < graph->call_order->len; i++) {
+            uint32_t node = g_array_index(graph->call_order, uint32_t, i);
+            const Piece *piece =
+                node == graph_pointer_node(graph) ? NULL : graph_piece(graph, node);
+            for (uint32_t j = 0; piece && piece->compiled && j < piece->reference_count; j++) {
+                const Reference *reference = graph_reference(graph, piece->first_reference + j);
+                fails[node] |= reference_enters(reference) && reference->always &&
+                               (reference->no_return || fails[reference->target]);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < graph->references->len; i++) {
+        Reference *reference = graph_reference(graph, i);
+        if (reference_enters(reference) && fails[reference->target] && !reference->always &&
+            !fails[reference->from])
+            reference->frequency *= CHANCE_OF_FAILURE;
     }
 }
 
@@ -82,4 +108,5 @@ void guess_frequencies(Builder *builder)
         if (piece->live && piece->kind != PIECE_DATA)
             guess_piece(builder, i);
     }
+    discount_failures(builder->graph);
 }

@@ -80,6 +80,7 @@ typedef struct {
     uint32_t import; // index + 1 in the module's imports, or 0 for a label of its own
     float frequency; // a guess at how often it is executed each time `from` is
     bool in_loop;
+    bool always;      // no branch passes over it
     bool to_code;     // the label begins an instruction
     bool uncertain;   // these bytes look like the instruction, but may be data
     bool no_return;   // to exit or longjmp

@@ -11,7 +11,7 @@
 enum {
     // A longer function is cut into parts of about half this size. A run uses little of a long
     // switch, and the area need not hold all of it.
-    LONGEST_WHOLE_FUNCTION = 1600,
+    LONGEST_WHOLE_FUNCTION = 1100,
 };
 
 static bool is_seam(uint16_t marks)

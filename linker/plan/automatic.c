@@ -10,6 +10,7 @@ enum {
     DIVISIONS = 10,
     UNIT_OVERHEAD = SLOT_SIZE + STAMP_SIZE,
     LEAST_AREA = 256,
+    LEAST_GROWTH = 32,
 };
 
 typedef struct {
@@ -115,6 +116,26 @@ static unsigned largest_area(Plan *plan, unsigned first)
     return fits;
 }
 
+// Once units have their places they need fewer thunks than was assumed, and the area can grow.
+static void stagger_in_all_room(const Planner *planner, Plan *plan, unsigned first)
+{
+    unsigned sure_area = largest_area(plan, first);
+    stagger_units(planner->usage, plan, first, sure_area);
+    route_quietly(plan, OVERLAP_ACTUAL);
+    int spare = lay_out_root(plan, true);
+    unsigned used = plan_group(plan, plan->groups->len - 1)->size;
+    route_quietly(plan, OVERLAP_ASSUMED);
+    for (; spare > 0 && used + (unsigned)spare > sure_area + LEAST_GROWTH; spare = spare * 2 / 3) {
+        stagger_units(planner->usage, plan, first, used + (unsigned)spare - LEAST_GROWTH);
+        route_quietly(plan, OVERLAP_ACTUAL);
+        bool fits = lay_out_root(plan, true) >= 0;
+        route_quietly(plan, OVERLAP_ASSUMED);
+        if (fits)
+            return;
+    }
+    stagger_units(planner->usage, plan, first, sure_area);
+}
+
 // Returns the bytes that stubs and tables took.
 static unsigned try_division(Planner *planner, const bool *resident, ClusterLimits limits)
 {
@@ -122,8 +143,10 @@ static unsigned try_division(Planner *planner, const bool *resident, ClusterLimi
     Plan *plan = draft_units(planner, resident, limits, &first);
     unsigned overhead = plan_stub_bytes(plan) + plan_table_bytes(plan);
     if (first <= plan_unit_count(plan)) {
-        unsigned area = planner->options->area_size ? limits.area : largest_area(plan, first);
-        stagger_units(planner->usage, plan, first, area);
+        if (planner->options->area_size)
+            stagger_units(planner->usage, plan, first, limits.area);
+        else
+            stagger_in_all_room(planner, plan, first);
     }
     consider(planner, plan);
     return overhead;

@@ -1,30 +1,45 @@
 // Invents a run from the call graph, for want of a profile.
 //
-// Each episode goes from the entry to one routine, and every routine has its turn. On the way it
-// makes other calls as their estimated frequencies suggest. So what lies on many paths, or is
-// called from many places, runs often, as in a program that reads and obeys commands.
+// First each routine gets a heat: what flows to it from the entry, when every routine passes on its
+// own times the frequency of each call. An episode then picks a routine, more often a hot one,
+// finds a chain of callers the same way, and runs from the entry down that chain. On the way it
+// makes other calls as their frequencies suggest. So what lies on many paths, or is called from
+// many places, runs often, as in a program that reads and obeys commands, and start-up and failure
+// hardly do.
 
 #include "plan/usage.h"
 
+#include <math.h>
+
 enum {
     SEED = 6502,
-    LEAST_EPISODES = 600,
+    LEAST_EPISODES = 1500,
+    ROUNDS_OF_HEAT = 3,
     CALLS_PER_STOP = 12,
     LONGEST_PATH = 12,
+    MOST_CALLERS = 200,
     DEEPEST_DETOUR = 5,
 };
 
+#define HEAT_OF_ONE_CALL 1e-4
+#define GREATEST_HEAT 1e12
+#define FREQUENCY_OF_POINTER_CALL 0.3F
+
 typedef struct {
+    uint32_t caller;
     uint32_t callee;
     float frequency;
     bool repeats; // it can happen more than once in a run
+    double flow;  // of heat
 } Call;
 
 typedef struct {
     const Usage *usage;
     const Graph *graph;
-    GPtrArray *calls; // by node, a GArray of the Calls that lead to some routine
-    uint32_t *parent; // by node, on a shortest path from the entry
+    GPtrArray *calls;   // by node, a GArray of the Calls that lead to some routine
+    GPtrArray *callers; // by node, a GPtrArray of the Calls of it
+    bool *repeats;      // by node
+    double *heat;       // by node
     GRand *random;
     GArray *trace;
     int calls_left;
@@ -61,14 +76,16 @@ static void list_calls(Walk *walk, uint32_t node, const bool *leads, bool repeat
             !leads[graph->components[reference->target]] ||
             (reference->target == node && reference->kind != REFERENCE_CALL))
             continue;
-        Call call = {reference->target, reference->frequency, repeats || reference->in_loop};
+        Call call = {node, reference->target, reference->frequency, repeats || reference->in_loop,
+                     0};
         g_array_append_val(calls, call);
     }
     // Indirect calls have no reference. They come last among the callees.
     const GArray *callees = graph_callees(graph, node);
     for (uint32_t i = 0; i < callees->len; i++) {
         uint32_t callee = g_array_index(callees, uint32_t, i);
-        Call call = {callee, piece ? 1.0F : 1.0F / (float)callees->len, true};
+        Call call = {node, callee, piece ? FREQUENCY_OF_POINTER_CALL : 1.0F / (float)callees->len,
+                     true, 0};
         if ((!piece || callee == graph_pointer_node(graph)) && leads[graph->components[callee]])
             g_array_append_val(calls, call);
     }
@@ -78,9 +95,11 @@ static void find_calls(Walk *walk)
 {
     const Graph *graph = walk->graph;
     g_autofree bool *leads = find_leading_nodes(walk->usage);
-    g_autofree bool *repeats = g_new0(bool, graph->callees->len);
-    for (uint32_t i = 0; i < graph->callees->len; i++)
+    bool *repeats = walk->repeats;
+    for (uint32_t i = 0; i < graph->callees->len; i++) {
         g_ptr_array_add(walk->calls, g_array_new(FALSE, FALSE, sizeof(Call)));
+        g_ptr_array_add(walk->callers, g_ptr_array_new());
+    }
     for (uint32_t i = graph->call_order->len; i-- > 0;) {
         uint32_t node = g_array_index(graph->call_order, uint32_t, i);
         bool in_cycle =
@@ -88,38 +107,32 @@ static void find_calls(Walk *walk)
             (i > 0 && graph->components[g_array_index(graph->call_order, uint32_t, i - 1)] == node);
         list_calls(walk, node, leads, repeats[node] || in_cycle);
         const GArray *calls = calls_of(walk, node);
-        for (uint32_t j = 0; j < calls->len; j++)
-            repeats[g_array_index(calls, Call, j).callee] |= g_array_index(calls, Call, j).repeats;
+        for (uint32_t j = 0; j < calls->len; j++) {
+            Call *call = &g_array_index(calls, Call, j);
+            repeats[call->callee] |= call->repeats;
+            g_ptr_array_add(g_ptr_array_index(walk->callers, call->callee), call);
+        }
     }
 }
 
-// Calls through a pointer are the last resort, as the library has some that the program never uses.
-static void find_paths(Walk *walk)
+// In a cycle the heat goes round a few times, so recursion counts as a loop.
+static void spread_heat(Walk *walk)
 {
     const Graph *graph = walk->graph;
-    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (uint32_t i = 0; i < graph->callees->len; i++)
-        walk->parent[i] = NO_PIECE;
-    uint32_t pointer_caller = NO_PIECE;
-    walk->parent[graph->entry] = graph->entry;
-    g_array_append_val(queue, graph->entry);
-    for (uint32_t i = 0; i < queue->len; i++) {
-        uint32_t node = g_array_index(queue, uint32_t, i);
-        const GArray *calls = calls_of(walk, node);
-        for (uint32_t j = 0; j < calls->len; j++) {
-            uint32_t callee = g_array_index(calls, Call, j).callee;
-            if (callee == graph_pointer_node(graph)) {
-                pointer_caller = node;
-            } else if (walk->parent[callee] == NO_PIECE) {
-                walk->parent[callee] = node;
-                g_array_append_val(queue, callee);
+    for (int round = 0; round < ROUNDS_OF_HEAT; round++) {
+        for (uint32_t i = graph->call_order->len; i-- > 0;) {
+            uint32_t node = g_array_index(graph->call_order, uint32_t, i);
+            const GPtrArray *callers = g_ptr_array_index(walk->callers, node);
+            double heat = node == graph->entry;
+            for (uint32_t j = 0; j < callers->len; j++)
+                heat += ((const Call *)callers->pdata[j])->flow;
+            walk->heat[node] = heat = MIN(heat, GREATEST_HEAT);
+            GArray *calls = calls_of(walk, node);
+            for (uint32_t j = 0; j < calls->len; j++) {
+                Call *call = &g_array_index(calls, Call, j);
+                double runs = walk->repeats[node] ? heat : 1;
+                call->flow = call->repeats ? runs * call->frequency : HEAT_OF_ONE_CALL;
             }
-        }
-        uint32_t pointer = graph_pointer_node(graph);
-        if (i + 1 == queue->len && pointer_caller != NO_PIECE &&
-            walk->parent[pointer] == NO_PIECE) {
-            walk->parent[pointer] = pointer_caller;
-            g_array_append_val(queue, pointer);
         }
     }
 }
@@ -151,14 +164,38 @@ static void make_calls(Walk *walk, uint32_t node, unsigned depth, bool only_repe
     }
 }
 
+static bool is_on_path(uint32_t node, const uint32_t *path, unsigned length)
+{
+    for (unsigned i = 0; i < length; i++) {
+        if (path[i] == node)
+            return true;
+    }
+    return false;
+}
+
+// A caller of the path's last node, or NO_PIECE.
+static uint32_t pick_caller(const Walk *walk, const uint32_t *path, unsigned length)
+{
+    const GPtrArray *callers = g_ptr_array_index(walk->callers, path[length - 1]);
+    uint32_t picked = NO_PIECE;
+    double total = 0;
+    for (uint32_t i = 0; i < MIN(callers->len, MOST_CALLERS); i++) {
+        const Call *call = g_ptr_array_index(callers, i);
+        if (is_on_path(call->caller, path, length))
+            continue;
+        total += call->flow;
+        if (g_rand_double(walk->random) * total < call->flow)
+            picked = call->caller;
+    }
+    return picked;
+}
+
 static void run_episode(Walk *walk, uint32_t goal)
 {
-    uint32_t path[LONGEST_PATH];
-    unsigned length = 0;
-    for (uint32_t node = goal; length < LONGEST_PATH && node != NO_PIECE;) {
-        path[length++] = node;
-        node = walk->parent[node] == node ? NO_PIECE : walk->parent[node];
-    }
+    uint32_t path[LONGEST_PATH] = {goal};
+    unsigned length = 1;
+    while (length < LONGEST_PATH && (path[length] = pick_caller(walk, path, length)) != NO_PIECE)
+        length++;
     for (unsigned i = length; i-- > 0;) {
         touch(walk, path[i]);
         walk->calls_left = CALLS_PER_STOP;
@@ -168,25 +205,42 @@ static void run_episode(Walk *walk, uint32_t goal)
         touch(walk, path[i]);
 }
 
+// Every routine once, and more turns by the square root of its heat, since that is only a guess.
+static GArray *list_goals(const Walk *walk)
+{
+    const Usage *usage = walk->usage;
+    GArray *goals = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    double total = G_MINDOUBLE;
+    for (uint32_t i = 0; i < usage->count; i++)
+        total += sqrt(walk->heat[usage->piece[i]]);
+    for (uint32_t i = 0; i < usage->count; i++) {
+        double turns =
+            sqrt(walk->heat[usage->piece[i]]) / total * MAX(LEAST_EPISODES, usage->count);
+        for (int turn = (int)turns; turn >= 0; turn--)
+            g_array_append_val(goals, usage->piece[i]);
+    }
+    return goals;
+}
+
 GArray *guess_trace(const Usage *usage)
 {
+    uint32_t nodes = usage->graph->callees->len;
     g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_autofree uint32_t *parent = g_new(uint32_t, usage->graph->callees->len);
+    g_autoptr(GPtrArray) callers =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autofree bool *repeats = g_new0(bool, nodes);
+    g_autofree double *heat = g_new0(double, nodes);
     g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
-    Walk walk = {
-        usage, usage->graph, calls, parent, random, g_array_new(FALSE, FALSE, sizeof(uint32_t)), 0};
+    Walk walk = {usage,   usage->graph, calls,  callers,
+                 repeats, heat,         random, g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                 0};
     find_calls(&walk);
-    find_paths(&walk);
-
-    g_autofree uint32_t *goals = g_memdup2(usage->piece, usage->count * sizeof *goals);
-    for (uint32_t done = 0; usage->count > 0 && done < LEAST_EPISODES; done += usage->count) {
-        for (uint32_t i = 0; i < usage->count; i++) {
-            uint32_t other = (uint32_t)g_rand_int_range(random, (int)i, (int)usage->count);
-            uint32_t goal = goals[other];
-            goals[other] = goals[i];
-            goals[i] = goal;
-            run_episode(&walk, goal);
-        }
+    spread_heat(&walk);
+    g_autoptr(GArray) goals = list_goals(&walk);
+    while (goals->len > 0) {
+        uint32_t picked = (uint32_t)g_rand_int_range(random, 0, (int)goals->len);
+        run_episode(&walk, g_array_index(goals, uint32_t, picked));
+        g_array_remove_index_fast(goals, picked);
     }
     return walk.trace;
 }
