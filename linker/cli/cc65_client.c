@@ -13,6 +13,7 @@
 
 enum {
     USUAL_STACK = 0x0800,
+    MALLOC_HEADER = 4, // so that --heap N allows malloc(N)
     HEAP_FOR_MALLOC = 8192,
     HEAP_FOR_FILES = 5400, // four: a page-aligned buffer and its header take five pages
 };
@@ -118,6 +119,7 @@ static bool load(void *data, Inputs *inputs, G_GNUC_UNUSED bool overlaid, Memory
         return false;
     bool has_startup = inputs_find(inputs, SYMBOL_STARTUP) != NULL;
     memory->ram = (Range){context->program->start, setting(inputs, "__HIMEM__", MEMORY_END)};
+    memory->heap += memory->heap > 0 && inputs_find(inputs, "_malloc") ? MALLOC_HEADER : 0;
     memory->stack = has_startup ? setting(inputs, "__STACKSIZE__", USUAL_STACK) : 0;
     memory->language_card = has_startup && setting(inputs, "__LCSIZE__", 1) > 0;
     return !has_startup || heap_sides_add(inputs, memory, diag);

@@ -83,7 +83,7 @@ typedef struct {
     bool always;      // no branch passes over it
     bool to_code;     // the label begins an instruction
     bool uncertain;   // these bytes look like the instruction, but may be data
-    bool no_return;   // to exit or longjmp
+    bool no_return;   // to exit, abort or longjmp
     bool true_return; // the callee reads its return address
     bool returns_twice;
 } Reference;

@@ -2,8 +2,6 @@
 
 #include "graph/instruction.h"
 
-#include <string.h>
-
 static void classify(const Scan *scan, const Fragment *fragment, Reference *reference)
 {
     reference->kind = REFERENCE_ADDRESS;
@@ -22,10 +20,12 @@ static void classify(const Scan *scan, const Fragment *fragment, Reference *refe
     }
 }
 
-// The call is all that these two ever show of what they do to the stack.
+// What the code of these library functions does not show.
 static void note_known_callee(const char *symbol, Reference *reference)
 {
-    reference->no_return = strcmp(symbol, "_exit") == 0 || strcmp(symbol, "_longjmp") == 0;
+    static const char *const endings[] = {"_exit",     "_longjmp",   "_abort",
+                                          "__afailed", "___afailed", NULL};
+    reference->no_return = g_strv_contains(endings, symbol);
     reference->returns_twice =
         reference->kind == REFERENCE_CALL && g_str_has_suffix(symbol, "__setjmp");
 }
