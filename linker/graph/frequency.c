@@ -8,7 +8,7 @@ enum {
     ROUNDS_FOR_CYCLES = 3,
 };
 
-#define CHANCE_OF_FAILURE 0.002F
+#define CHANCE_OF_FAILURE 1e-12F
 
 // Changes in depth at each byte of a piece.
 typedef struct {
@@ -47,7 +47,13 @@ static void shape_code(const Scan *scan, Shape *shape)
 static void guess_piece(const Builder *builder, uint32_t index)
 {
     const Graph *graph = builder->graph;
-    const Piece *piece = graph_piece(graph, index);
+    // Its loops pass through all the parts of a function.
+    Piece whole = *graph_piece(graph, index);
+    for (uint32_t i = index + 1; i < graph->pieces->len && graph_piece(graph, i)->part > 0; i++) {
+        whole.size += graph_piece(graph, i)->size;
+        whole.reference_count += graph_piece(graph, i)->reference_count;
+    }
+    const Piece *piece = &whole;
     g_autofree int *conditions = g_new0(int, piece->size + 1);
     g_autofree int *loops = g_new0(int, piece->size + 1);
     g_autofree uint32_t *loop_ends = g_new0(uint32_t, piece->size + 1);
@@ -68,11 +74,13 @@ static void guess_piece(const Builder *builder, uint32_t index)
     }
     for (uint32_t i = 0; i < piece->reference_count; i++) {
         Reference *reference = graph_reference(graph, piece->first_reference + i);
+        uint32_t site =
+            graph_piece(graph, reference->from)->offset - piece->offset + reference->site;
         // Not a half for each: every case of a switch is passed over by the tests for later ones.
-        reference->frequency = 1.0F / (float)(1 + conditions[reference->site]);
-        reference->always = conditions[reference->site] == 0;
-        reference->in_loop = loops[reference->site] > 0;
-        for (int depth = MIN(loops[reference->site], DEEPEST_LOOP); depth > 0; depth--)
+        reference->frequency = 1.0F / (float)(1 + conditions[site]);
+        reference->always = conditions[site] == 0;
+        reference->in_loop = loops[site] > 0;
+        for (int depth = MIN(loops[site], DEEPEST_LOOP); depth > 0; depth--)
             reference->frequency *= TURNS_OF_A_LOOP;
     }
 }
@@ -105,7 +113,7 @@ void guess_frequencies(Builder *builder)
 {
     for (uint32_t i = 0; i < builder->graph->pieces->len; i++) {
         const Piece *piece = graph_piece(builder->graph, i);
-        if (piece->live && piece->kind != PIECE_DATA)
+        if (piece->live && piece->kind != PIECE_DATA && piece->part == 0)
             guess_piece(builder, i);
     }
     discount_failures(builder->graph);

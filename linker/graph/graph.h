@@ -78,7 +78,7 @@ typedef struct {
     int32_t offset;  // of the label, in `target`
     int32_t addend;
     uint32_t import; // index + 1 in the module's imports, or 0 for a label of its own
-    float frequency; // a guess at how often it is executed each time `from` is
+    float frequency; // a guess at how often it is executed in a call of its function
     bool in_loop;
     bool always;      // no branch passes over it
     bool to_code;     // the label begins an instruction

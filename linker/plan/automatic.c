@@ -188,7 +188,9 @@ static void try_to_fit_at_all(Planner *planner, int room)
     choose_residents(usage, largest, (unsigned)CLAMP(room / 2, 0, CARD_END - CARD_START), resident);
     for (unsigned area = largest; planner->best_spare < 0 && area <= 8 * largest; area *= 2)
         try_division(planner, resident,
-                     (ClusterLimits){.area = area, .most_units = MOST_UNITS, .scarcity = 1e6});
+                     (ClusterLimits){.area = area,
+                                     .most_units = MOST_UNITS,
+                                     .scarcity = SCARCITY_OF_LAST_RESORT});
 }
 
 static void divide_memory(Planner *planner)
@@ -239,7 +241,7 @@ static void fill_given_area(Planner *planner)
     if (!planner->best || planner->best_spare < 0)
         try_division(planner, resident, limits);
     memset(resident, 0, usage->count);
-    limits.scarcity = 100;
+    limits.scarcity = SCARCITY_OF_LAST_RESORT;
     if (planner->best_spare < 0)
         try_division(planner, resident, limits);
 }

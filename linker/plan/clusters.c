@@ -155,7 +155,7 @@ static void link_by_calls(Clusterer *clusterer)
 static void link_by_order(Clusterer *clusterer)
 {
     const Usage *usage = clusterer->usage;
-    if (usage->run_count < 2)
+    if (usage_is_guessed(usage))
         return;
     const GArray *steps = usage->runs[1].steps;
     g_autofree uint8_t *linked = g_new0(uint8_t, usage->count);
@@ -338,6 +338,18 @@ static unsigned number_clusters(const Clusterer *clusterer, bool *resident, uint
     return leaders->len;
 }
 
+// A guess may put a busy routine with idle ones, and every miss then pays for them all. So without
+// a profile a unit grows only while starting its load costs more than its bytes do.
+static unsigned largest_chosen_size(const Usage *usage, ClusterLimits limits)
+{
+    double fixed = device_load_cost(usage->device, 0);
+    double each_byte = device_load_cost(usage->device, 1) - fixed;
+    if (limits.scarcity >= SCARCITY_OF_LAST_RESORT)
+        return limits.area;
+    return MIN(limits.area / 2,
+               usage_is_guessed(usage) ? (unsigned)(0.75 * fixed / each_byte) : UINT_MAX);
+}
+
 unsigned cluster_routines(const Usage *usage, ClusterLimits limits, bool *resident,
                           uint32_t *cluster_of)
 {
@@ -363,7 +375,7 @@ unsigned cluster_routines(const Usage *usage, ClusterLimits limits, bool *reside
     link_by_calls(&clusterer);
     link_by_order(&clusterer);
 
-    merge_linked(&clusterer, limits.scarcity > 2 ? limits.area : limits.area / 2, true);
+    merge_linked(&clusterer, largest_chosen_size(usage, limits), true);
     if (clusterer.count > limits.most_units)
         merge_linked(&clusterer, limits.area, false);
     merge_smallest(&clusterer, resident);

@@ -14,7 +14,7 @@
 enum {
     SEED = 6502,
     LEAST_EPISODES = 1500,
-    ROUNDS_OF_HEAT = 3,
+    ROUNDS_OF_HEAT = 10,
     CALLS_PER_STOP = 12,
     LONGEST_PATH = 12,
     MOST_CALLERS = 200,
@@ -22,7 +22,8 @@ enum {
 };
 
 #define HEAT_OF_ONE_CALL 1e-4
-#define GREATEST_HEAT 1e12
+// Errors in the frequencies multiply down a chain of calls, so they are played down.
+#define DAMPING 0.8
 #define FREQUENCY_OF_POINTER_CALL 0.3F
 
 typedef struct {
@@ -30,7 +31,8 @@ typedef struct {
     uint32_t callee;
     float frequency;
     bool repeats; // it can happen more than once in a run
-    double flow;  // of heat
+    bool within_function;
+    double flow; // of heat
 } Call;
 
 typedef struct {
@@ -48,6 +50,11 @@ typedef struct {
 static GArray *calls_of(const Walk *walk, uint32_t node)
 {
     return g_ptr_array_index(walk->calls, node);
+}
+
+static uint32_t function_of(const Graph *graph, uint32_t node)
+{
+    return node == graph_pointer_node(graph) ? node : node - graph_piece(graph, node)->part;
 }
 
 static bool *find_leading_nodes(const Usage *usage)
@@ -76,7 +83,12 @@ static void list_calls(Walk *walk, uint32_t node, const bool *leads, bool repeat
             !leads[graph->components[reference->target]] ||
             (reference->target == node && reference->kind != REFERENCE_CALL))
             continue;
-        Call call = {node, reference->target, reference->frequency, repeats || reference->in_loop,
+        Call call = {node,
+                     reference->target,
+                     reference->frequency,
+                     repeats || reference->in_loop,
+                     reference->kind != REFERENCE_CALL &&
+                         function_of(graph, reference->target) == function_of(graph, node),
                      0};
         g_array_append_val(calls, call);
     }
@@ -85,7 +97,7 @@ static void list_calls(Walk *walk, uint32_t node, const bool *leads, bool repeat
     for (uint32_t i = 0; i < callees->len; i++) {
         uint32_t callee = g_array_index(callees, uint32_t, i);
         Call call = {node, callee, piece ? FREQUENCY_OF_POINTER_CALL : 1.0F / (float)callees->len,
-                     true, 0};
+                     true, false,  0};
         if ((!piece || callee == graph_pointer_node(graph)) && leads[graph->components[callee]])
             g_array_append_val(calls, call);
     }
@@ -115,6 +127,21 @@ static void find_calls(Walk *walk)
     }
 }
 
+// The heat of a long function's parts is shared out last, by how deep in its loops they are.
+static void weigh_parts(Walk *walk)
+{
+    const Graph *graph = walk->graph;
+    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+        const Piece *piece = graph_piece(graph, i);
+        bool split = piece->part > 0 || (i + 1 < graph->pieces->len && piece[1].part > 0);
+        double total = 0;
+        for (uint32_t j = 0; split && j < piece->reference_count; j++)
+            total += graph_reference(graph, piece->first_reference + j)->frequency;
+        if (split)
+            walk->heat[i] *= MAX(total / MAX(piece->reference_count, 1), piece->part == 0);
+    }
+}
+
 // In a cycle the heat goes round a few times, so recursion counts as a loop.
 static void spread_heat(Walk *walk)
 {
@@ -124,14 +151,17 @@ static void spread_heat(Walk *walk)
             uint32_t node = g_array_index(graph->call_order, uint32_t, i);
             const GPtrArray *callers = g_ptr_array_index(walk->callers, node);
             double heat = node == graph->entry;
-            for (uint32_t j = 0; j < callers->len; j++)
-                heat += ((const Call *)callers->pdata[j])->flow;
-            walk->heat[node] = heat = MIN(heat, GREATEST_HEAT);
+            for (uint32_t j = 0; j < callers->len; j++) {
+                const Call *call = g_ptr_array_index(callers, j);
+                heat += call->within_function ? 0 : call->flow;
+            }
+            uint32_t function = function_of(graph, node);
+            walk->heat[node] = heat = function == node ? heat : walk->heat[function];
             GArray *calls = calls_of(walk, node);
             for (uint32_t j = 0; j < calls->len; j++) {
                 Call *call = &g_array_index(calls, Call, j);
-                double runs = walk->repeats[node] ? heat : 1;
-                call->flow = call->repeats ? runs * call->frequency : HEAT_OF_ONE_CALL;
+                double runs = walk->repeats[node] ? MIN(heat, pow(heat, DAMPING)) : 1;
+                call->flow = call->repeats ? runs * sqrt(call->frequency) : HEAT_OF_ONE_CALL;
             }
         }
     }
@@ -236,6 +266,9 @@ GArray *guess_trace(const Usage *usage)
                  0};
     find_calls(&walk);
     spread_heat(&walk);
+    weigh_parts(&walk);
+    for (uint32_t i = 0; i < usage->count; i++)
+        usage->heat[i] = heat[usage->piece[i]];
     g_autoptr(GArray) goals = list_goals(&walk);
     while (goals->len > 0) {
         uint32_t picked = (uint32_t)g_rand_int_range(random, 0, (int)goals->len);

@@ -5,6 +5,8 @@
 
 #include "plan/usage.h"
 
+#include <math.h>
+
 typedef struct {
     double share_of_area;
     double weight;
@@ -12,6 +14,8 @@ typedef struct {
 
 static const Ring rings[] = {{0.7, 0.75}, {0.3, 0.25}};
 
+// Routines that are loaded together share most of the cost of starting a load.
+#define SHARED_FIXED_COST 0.7
 // Good placement avoids most evictions by a routine that runs close by.
 #define UNAVOIDED_NEAR_SHARE 0.1
 
@@ -71,11 +75,14 @@ void choose_residents(const Usage *usage, unsigned area, unsigned budget, bool *
     double fixed = device_load_cost(usage->device, 0);
     for (uint32_t i = 0; i < usage->count; i++) {
         unsigned size = usage_resident_size(usage, i);
-        // Routines that are loaded together share the fixed cost.
-        worth[i] *= device_load_cost(usage->device, size) - fixed * 0.7;
+        double load_cost = device_load_cost(usage->device, size) - fixed * SHARED_FIXED_COST;
+        worth[i] *= load_cost;
         for (unsigned j = 0; j < usage->run_count; j++)
             worth[i] += usage->runs[j].weight * usage->runs[j].uses[i] * CYCLES_PER_USE;
         worth[i] /= size;
+        // An invented run is partly chance, so the heat that it was made from has a say too.
+        if (usage_is_guessed(usage))
+            worth[i] *= sqrt(usage->heat[i]) * load_cost / size;
         if (resident[i])
             left -= size;
         else

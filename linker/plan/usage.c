@@ -11,6 +11,7 @@ static void find_routines(Usage *usage)
     usage->piece = g_new(uint32_t, graph->pieces->len);
     usage->routine_of = g_new(uint32_t, graph->pieces->len);
     usage->size = g_new0(unsigned, graph->pieces->len);
+    usage->heat = g_new0(double, graph->pieces->len);
     usage->entries = g_new0(unsigned, graph->pieces->len);
     for (uint32_t i = 0; i < graph->pieces->len; i++) {
         bool automatic = piece_is_automatic(graph_piece(graph, i));
@@ -117,6 +118,7 @@ void usage_free(Usage *usage)
     g_free(usage->piece);
     g_free(usage->routine_of);
     g_free(usage->size);
+    g_free(usage->heat);
     g_free(usage->entries);
     g_free(usage);
 }

@@ -26,6 +26,7 @@ typedef struct {
     uint32_t *piece;      // by routine
     uint32_t *routine_of; // by piece
     unsigned *size;       // with its constants, and the most slots that it can need
+    double *heat;         // a guess at how busy it is, on no particular scale
     unsigned *entries;    // that many of the slots are stubs
     // The guess from the call graph, and the profile if there is one. The guess then weighs little,
     // but places what the profile never ran.
@@ -37,18 +38,26 @@ Usage *usage_new(const Graph *graph, const PlanOptions *options);
 void usage_free(Usage *usage);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Usage, usage_free)
 
+static inline bool usage_is_guessed(const Usage *usage)
+{
+    return usage->run_count == 1;
+}
+
 static inline unsigned usage_resident_size(const Usage *usage, uint32_t routine)
 {
     const Piece *piece = graph_piece(usage->graph, usage->piece[routine]);
     return piece->size + piece->carried;
 }
 
-// A trace of routines (uint32_t), as a run might go.
+// A trace of routines (uint32_t), as a run might go. It also fills in `heat`.
 GArray *guess_trace(const Usage *usage);
 
 // Marks more routines as resident, up to `budget` bytes in all: those that would cost most for
 // their size in an area of `area` bytes.
 void choose_residents(const Usage *usage, unsigned area, unsigned budget, bool *resident);
+
+// Bytes are all that counts.
+#define SCARCITY_OF_LAST_RESORT 1e6
 
 typedef struct {
     unsigned area;
