@@ -21,11 +21,13 @@ static void classify(const Scan *scan, const Fragment *fragment, Reference *refe
 }
 
 // What the code of these library functions does not show.
-static void note_known_callee(const char *symbol, Reference *reference)
+static void note_known_callee(const Inputs *inputs, const char *symbol, Reference *reference)
 {
-    static const char *const endings[] = {"_exit",     "_longjmp",   "_abort",
-                                          "__afailed", "___afailed", NULL};
-    reference->no_return = g_strv_contains(endings, symbol);
+    static const char *const endings[] = {"_exit", "_longjmp", NULL};
+    // A signal handler can run the program's code, and then longjmp.
+    static const char *const raising[] = {"_abort", "__afailed", "___afailed", NULL};
+    reference->no_return = g_strv_contains(endings, symbol) ||
+                           (g_strv_contains(raising, symbol) && !inputs_find(inputs, "_signal"));
     reference->returns_twice =
         reference->kind == REFERENCE_CALL && g_str_has_suffix(symbol, "__setjmp");
 }
@@ -40,7 +42,8 @@ static void add_reference(const Builder *builder, Reference reference, Term term
     reference.addend = place.addend;
     if (term.imported) {
         reference.import = term.index + 1;
-        note_known_callee(g_array_index(module->object->imports, Import, term.index).name,
+        note_known_callee(graph->inputs,
+                          g_array_index(module->object->imports, Import, term.index).name,
                           &reference);
     }
     if (place.piece != NO_PIECE) {

@@ -153,22 +153,34 @@ static unsigned try_division(Planner *planner, const bool *resident, ClusterLimi
 }
 
 // The bytes for resident routines, the area, stubs and tables together.
-static int room_for_routines(const Planner *planner)
+static int room_for_routines(const Planner *planner, Plan *all_resident)
 {
-    g_autoptr(Plan) plan = start_plan(planner);
-    route_quietly(plan, OVERLAP_ASSUMED);
-    int room = lay_out_root(plan, true);
+    int room = lay_out_root(all_resident, true);
     for (uint32_t i = 0; i < planner->usage->count; i++)
         room += (int)usage_resident_size(planner->usage, i);
     return room;
 }
 
-static unsigned resident_bytes(const Usage *usage, const bool *resident)
+// No area can use the language card, so the busiest routines that may lie there always do.
+static void fill_card(const Usage *usage, const Plan *all_resident, unsigned area, bool *resident)
 {
-    unsigned bytes = 0;
-    for (uint32_t i = 0; i < usage->count; i++)
-        bytes += resident[i] ? usage_resident_size(usage, i) : 0;
-    return bytes;
+    Range card = plan_region(all_resident, REGION_CARD)->range;
+    unsigned left = card.end - card.start;
+    for (uint32_t i = 0; i < usage->graph->pieces->len; i++) {
+        const Piece *piece = graph_piece(usage->graph, i);
+        if (piece->live && strcmp(piece->segment, "LC") == 0)
+            left -= MIN(left, piece->size);
+    }
+    g_autoptr(GArray) order = rank_routines(usage, area, resident);
+    for (uint32_t i = 0; i < order->len; i++) {
+        uint32_t routine = g_array_index(order, uint32_t, i);
+        const Piece *piece = graph_piece(usage->graph, usage->piece[routine]);
+        // Its constants would stay in main memory.
+        if (piece_suits_card(all_resident, piece) && piece->size <= left && piece->carried == 0) {
+            resident[routine] = true;
+            left -= piece->size;
+        }
+    }
 }
 
 static unsigned largest_routine(const Usage *usage)
@@ -180,12 +192,9 @@ static unsigned largest_routine(const Usage *usage)
 }
 
 // With memory at its shortest, only bytes count. Large units need few stubs but a large area.
-static void try_to_fit_at_all(Planner *planner, int room)
+static void try_to_fit_at_all(Planner *planner, const bool *resident)
 {
-    const Usage *usage = planner->usage;
-    g_autofree bool *resident = g_new0(bool, usage->count + 1);
-    unsigned largest = largest_routine(usage);
-    choose_residents(usage, largest, (unsigned)CLAMP(room / 2, 0, CARD_END - CARD_START), resident);
+    unsigned largest = largest_routine(planner->usage);
     for (unsigned area = largest; planner->best_spare < 0 && area <= 8 * largest; area *= 2)
         try_division(planner, resident,
                      (ClusterLimits){.area = area,
@@ -196,8 +205,12 @@ static void try_to_fit_at_all(Planner *planner, int room)
 static void divide_memory(Planner *planner)
 {
     const Usage *usage = planner->usage;
-    int room = room_for_routines(planner);
-    g_autofree bool *resident = g_new0(bool, usage->count + 1);
+    g_autoptr(Plan) all_resident = start_plan(planner);
+    route_quietly(all_resident, OVERLAP_ASSUMED);
+    int room = room_for_routines(planner, all_resident);
+    g_autofree bool *in_card = g_new0(bool, usage->count + 1);
+    fill_card(usage, all_resident, (unsigned)MAX(room / 2, LEAST_AREA), in_card);
+    g_autofree bool *resident = g_memdup2(in_card, usage->count + 1);
     int overhead = MIN(room / 4, (int)usage->count * THUNK_SIZE);
     for (int step = 1; step < DIVISIONS; step++) {
         int area = (room - overhead) * (DIVISIONS - step) / DIVISIONS;
@@ -206,7 +219,7 @@ static void divide_memory(Planner *planner)
         for (uint32_t i = 0; i < usage->count; i++)
             resident[i] |= cannot_be_a_unit(usage, i, (unsigned)area);
         choose_residents(usage, (unsigned)area, (unsigned)(room - overhead - area), resident);
-        area = room - overhead - (int)resident_bytes(usage, resident);
+        area = room - overhead - (int)usage_resident_bytes(usage, resident);
         if (area < LEAST_AREA)
             break;
         ClusterLimits limits = {.area = (unsigned)area, .most_units = MOST_UNITS};
@@ -214,7 +227,7 @@ static void divide_memory(Planner *planner)
         overhead = (int)try_division(planner, resident, limits);
     }
     if (!planner->best || planner->best_spare < 0)
-        try_to_fit_at_all(planner, room);
+        try_to_fit_at_all(planner, in_card);
 }
 
 // The program's own routines go to the area. The library stays, if there is room for it, and so
@@ -235,7 +248,8 @@ static void fill_given_area(Planner *planner)
                                      share > 0 && (!planner->best || planner->best_spare < 0);
          share /= 2) {
         memcpy(with_busiest, resident, usage->count);
-        choose_residents(usage, limits.area, resident_bytes(usage, resident) + share, with_busiest);
+        choose_residents(usage, limits.area, usage_resident_bytes(usage, resident) + share,
+                         with_busiest);
         try_division(planner, with_busiest, limits);
     }
     if (!planner->best || planner->best_spare < 0)

@@ -28,6 +28,7 @@ typedef enum {
 // Gives every reference its route, and every unit and group its size.
 bool route_calls(Plan *plan, Overlap overlap, Diagnostics *diag);
 
+bool piece_suits_card(const Plan *plan, const Piece *piece);
 // Gives the areas and the root their addresses. Returns the bytes left over in the main region,
 // which are fewer than none if the plan does not fit.
 int lay_out_root(Plan *plan, bool use_card);

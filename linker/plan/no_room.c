@@ -17,10 +17,20 @@ static int compare_sizes(gconstpointer a, gconstpointer b)
     return first < second ? -1 : 1;
 }
 
-static void note_root(const Plan *plan, Diagnostics *diag)
+static GPtrArray *pieces_by_size(const Plan *plan, const Unit *unit)
+{
+    GPtrArray *pieces = g_ptr_array_new();
+    for (uint32_t i = 0; unit && i < unit->pieces->len; i++)
+        g_ptr_array_add(pieces, graph_piece(plan->graph, g_array_index(unit->pieces, uint32_t, i)));
+    g_ptr_array_sort(pieces, compare_sizes);
+    return pieces;
+}
+
+// The largest unit counts too, as it sets the size of its area.
+static void note_contributors(const Plan *plan, const Unit *largest, Diagnostics *diag)
 {
     const GArray *root = plan_unit(plan, 0)->pieces;
-    g_autoptr(GPtrArray) pieces = g_ptr_array_new();
+    g_autoptr(GPtrArray) pieces = pieces_by_size(plan, largest);
     unsigned code = 0;
     unsigned constants = 0;
     unsigned variables = 0;
@@ -47,7 +57,8 @@ static void note_root(const Plan *plan, Diagnostics *diag)
     for (uint32_t i = 0; i < MIN(pieces->len, CONTRIBUTORS_SHOWN); i++) {
         const Piece *piece = g_ptr_array_index(pieces, i);
         g_autofree char *description = piece_describe(piece);
-        const char *reason = plan->reason[piece - graph_piece(plan->graph, 0)];
+        ptrdiff_t index = piece - graph_piece(plan->graph, 0);
+        const char *reason = plan->unit_of[index] ? "in the largest unit" : plan->reason[index];
         diag_note(diag, "%7s bytes: %s, %s", grouped(piece->size).text, description,
                   piece->pinned ? piece->pinned
                   : reason      ? reason
@@ -80,8 +91,8 @@ void report_no_room(const Plan *plan, int spare, Diagnostics *diag)
     unsigned missing = (unsigned)-spare;
     if (largest && largest->size > missing &&
         plan_group(plan, largest->group)->size == largest->size) {
-        const Piece *piece = graph_piece(plan->graph, g_array_index(largest->pieces, uint32_t, 0));
-        g_autofree char *description = piece_describe(piece);
+        g_autoptr(GPtrArray) pieces = pieces_by_size(plan, largest);
+        g_autofree char *description = piece_describe(g_ptr_array_index(pieces, 0));
         diag_error(diag,
                    "%s needs an area of %s bytes, but there is room for %s: the program is %s "
                    "byte%s too large",
@@ -91,6 +102,6 @@ void report_no_room(const Plan *plan, int spare, Diagnostics *diag)
         diag_error(diag, "what must stay in memory is %s byte%s too large", grouped(missing).text,
                    missing == 1 ? "" : "s");
     }
-    note_root(plan, diag);
+    note_contributors(plan, largest, diag);
     note_remedies(plan, diag);
 }

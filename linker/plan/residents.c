@@ -59,7 +59,7 @@ static int compare_worth(gconstpointer a, gconstpointer b, gpointer worth)
                            : (first > second) - (first < second);
 }
 
-void choose_residents(const Usage *usage, unsigned area, unsigned budget, bool *resident)
+GArray *rank_routines(const Usage *usage, unsigned area, const bool *resident)
 {
     g_autofree double *worth = g_new0(double, usage->count);
     for (unsigned i = 0; i < usage->run_count; i++) {
@@ -70,8 +70,7 @@ void choose_residents(const Usage *usage, unsigned area, unsigned budget, bool *
         add_near_misses(usage, run, resident, area, worth);
     }
 
-    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    int64_t left = budget;
+    GArray *order = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     double fixed = device_load_cost(usage->device, 0);
     for (uint32_t i = 0; i < usage->count; i++) {
         unsigned size = usage_resident_size(usage, i);
@@ -83,12 +82,17 @@ void choose_residents(const Usage *usage, unsigned area, unsigned budget, bool *
         // An invented run is partly chance, so the heat that it was made from has a say too.
         if (usage_is_guessed(usage))
             worth[i] *= sqrt(usage->heat[i]) * load_cost / size;
-        if (resident[i])
-            left -= size;
-        else
+        if (!resident[i])
             g_array_append_val(order, i);
     }
     g_array_sort_with_data(order, compare_worth, worth);
+    return order;
+}
+
+void choose_residents(const Usage *usage, unsigned area, unsigned budget, bool *resident)
+{
+    g_autoptr(GArray) order = rank_routines(usage, area, resident);
+    int64_t left = (int64_t)budget - usage_resident_bytes(usage, resident);
     for (uint32_t i = 0; i < order->len; i++) {
         uint32_t routine = g_array_index(order, uint32_t, i);
         if (usage_resident_size(usage, routine) > left)

@@ -117,6 +117,14 @@ static bool may_leave_main(const Piece *piece)
            (piece->kind == PIECE_INTERPRETED || g_strv_contains(ordinary, piece->segment));
 }
 
+bool piece_suits_card(const Plan *plan, const Piece *piece)
+{
+    // A constructor that uses the heap would overwrite the card's image before it is copied.
+    return plan->options->memory.language_card && !plan->graph->switches_banks &&
+           !plan->graph->user_constructors && piece->kind == PIECE_CODE && piece->compiled &&
+           piece->module->origin != ORIGIN_SYSTEM && !piece->runs_with_rom && !piece->written;
+}
+
 static void count_in_main(Plan *plan, const Piece *piece, MainUse *use)
 {
     // ld65 may pad before the section, and before its segment.
@@ -152,9 +160,7 @@ static GArray *sort_root(Plan *plan, bool use_card, MainUse *use)
         if (!piece_takes_memory(piece))
             continue;
         Item item = {index, 1, piece->size, false};
-        item.suits_card = use_card && piece->kind == PIECE_CODE && piece->compiled &&
-                          piece->module->origin != ORIGIN_SYSTEM && !piece->runs_with_rom &&
-                          !piece->written;
+        item.suits_card = use_card && piece_suits_card(plan, piece);
         Item *last = items->len ? &g_array_index(items, Item, items->len - 1) : NULL;
         if (strcmp(piece->segment, SEGMENT_BUFFER) == 0) {
             plan->buffer = take_block(plan, piece->size, PAGE);
@@ -208,8 +214,6 @@ int lay_out_root(Plan *plan, bool use_card)
         bool once = g_array_index(graph->condes, Condes, i).kind == CONDES_CONSTRUCTOR;
         *(once ? &use.once : &use.lasting) += 2;
     }
-    // A constructor that uses the heap would overwrite the card's image before it is copied.
-    use_card = use_card && !graph->switches_banks && !graph->user_constructors;
     find_regions(plan);
     g_autoptr(GArray) items = sort_root(plan, use_card, &use);
     place_areas(plan);

@@ -122,3 +122,11 @@ void usage_free(Usage *usage)
     g_free(usage->entries);
     g_free(usage);
 }
+
+unsigned usage_resident_bytes(const Usage *usage, const bool *resident)
+{
+    unsigned bytes = 0;
+    for (uint32_t i = 0; i < usage->count; i++)
+        bytes += resident[i] ? usage_resident_size(usage, i) : 0;
+    return bytes;
+}

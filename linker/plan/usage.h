@@ -49,12 +49,16 @@ static inline unsigned usage_resident_size(const Usage *usage, uint32_t routine)
     return piece->size + piece->carried;
 }
 
+unsigned usage_resident_bytes(const Usage *usage, const bool *resident);
+
 // A trace of routines (uint32_t), as a run might go. It also fills in `heat`.
 GArray *guess_trace(const Usage *usage);
 
 // Marks more routines as resident, up to `budget` bytes in all: those that would cost most for
 // their size in an area of `area` bytes.
 void choose_residents(const Usage *usage, unsigned area, unsigned budget, bool *resident);
+// The routines (uint32_t) that are not yet resident, those that would cost most first.
+GArray *rank_routines(const Usage *usage, unsigned area, const bool *resident);
 
 // Bytes are all that counts.
 #define SCARCITY_OF_LAST_RESORT 1e6
