@@ -110,6 +110,18 @@ static unsigned setting(const Inputs *inputs, const char *name, unsigned usual)
     return value->op == EXPR_LITERAL ? (unsigned)CLAMP(value->value, 0, MEMORY_END) : usual;
 }
 
+static bool has_segment(const Inputs *inputs, const char *segment)
+{
+    for (uint32_t i = 0; i < inputs->modules->len; i++) {
+        const Object *object = inputs_module(inputs, i)->object;
+        for (uint32_t j = 0; j < object->sections->len; j++) {
+            if (strcmp(object_section(object, j)->segment, segment) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool load(void *data, Inputs *inputs, G_GNUC_UNUSED bool overlaid, MemoryMap *memory,
                  Diagnostics *diag)
 {
@@ -117,6 +129,9 @@ static bool load(void *data, Inputs *inputs, G_GNUC_UNUSED bool overlaid, Memory
     if (!add_files(context, inputs, diag) || !add_command_line(context->program, inputs, diag) ||
         !inputs_resolve(inputs, diag))
         return false;
+    Range screen = {HGR1_START, HGR2_START};
+    if (has_segment(inputs, SEGMENT_PICTURE))
+        g_array_append_val(memory->reserved, screen);
     bool has_startup = inputs_find(inputs, SYMBOL_STARTUP) != NULL;
     memory->ram = (Range){context->program->start, setting(inputs, "__HIMEM__", MEMORY_END)};
     memory->heap += memory->heap > 0 && inputs_find(inputs, "_malloc") ? MALLOC_HEADER : 0;

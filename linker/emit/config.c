@@ -63,6 +63,7 @@ static void add_outlying(Config *config)
             add_alone(config, side_segment(config->relocation, region),
                       plan_region(plan, region)->range, region_file(config->relocation, region), 0);
     }
+    add_alone(config, SEGMENT_PICTURE, (Range){HGR1_START, HGR2_START}, FILE_PICTURE, 0);
     add_alone(config, SEGMENT_BUFFER, (Range){plan->buffer, MEMORY_END}, "", 0);
     add_alone(config, SEGMENT_FAR_DIRECTORY, (Range){FAR_ORIGIN, FAR_ORIGIN + FAR_FILE_LIMIT},
               FILE_PAGES, 0);

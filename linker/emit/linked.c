@@ -173,6 +173,11 @@ static Linked *read_outputs(Relocation *relocation, bool debug_file, const char 
                            load(folder, region_file(relocation, region), diag)};
         g_array_append_val(linked->root, stretch);
     }
+    Stretch picture = {HGR1_START, load(folder, FILE_PICTURE, diag)};
+    if (picture.bytes->len > 0)
+        g_array_append_val(linked->root, picture);
+    else
+        clear_stretch(&picture);
     g_array_sort(linked->root, compare_stretches);
     return read_units(linked, folder, diag) && diag->errors == errors ? g_steal_pointer(&linked)
                                                                       : NULL;

@@ -13,6 +13,7 @@
 #define SYMBOL_UNUSED_ZERO_PAGE "ovl_unused_zp"
 
 #define FILE_UNITS "units"
+#define FILE_PICTURE "picture"
 #define FILE_PAGES "pages"
 #define FILE_ADDRESSES "addresses"
 

@@ -10,8 +10,8 @@ bool range_parse(const char *text, Range *range)
         const char *name;
         Range range;
     } named[] = {
-        {"hgr1", {0x2000, 0x4000}},
-        {"hgr2", {0x4000, 0x6000}},
+        {"hgr1", {HGR1_START, HGR2_START}},
+        {"hgr2", {HGR2_START, HGR2_END}},
         {"text2", {0x0800, 0x0C00}},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(named); i++) {

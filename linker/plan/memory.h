@@ -11,6 +11,9 @@ typedef struct {
 enum {
     MEMORY_START = 0x0800,
     MEMORY_END = 0xBF00,
+    HGR1_START = 0x2000,
+    HGR2_START = 0x4000,
+    HGR2_END = 0x6000,
     CARD_START = 0xD400, // what ProDOS leaves free in the language card's second bank
     CARD_END = 0xE000,
 };

@@ -12,6 +12,9 @@
 // A section of this segment begins a page: the loader's ProDOS buffer.
 #define SEGMENT_BUFFER "OVLBUFFER"
 
+// A picture that is loaded onto hi-res page 1, which the client then reserves.
+#define SEGMENT_PICTURE "HGR"
+
 enum {
     SLOT_SIZE = 3,
     THUNK_SIZE = 6,
@@ -142,7 +145,7 @@ static inline unsigned plan_unit_count(const Plan *plan)
 // Resident bytes that belong to no piece.
 unsigned plan_stub_bytes(const Plan *plan);
 unsigned plan_table_bytes(const Plan *plan);
-// False for what is dropped, empty, in the zero page or on disk.
+// False for what is dropped, empty, in the zero page, on the screen or on disk.
 bool piece_takes_memory(const Piece *piece);
 
 // The text that --plan reads.

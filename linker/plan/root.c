@@ -105,7 +105,8 @@ static void place_areas(Plan *plan)
 bool piece_takes_memory(const Piece *piece)
 {
     return piece->live && piece->size > 0 && !piece->zero_page &&
-           !g_str_has_prefix(piece->segment, SEGMENT_FAR);
+           !g_str_has_prefix(piece->segment, SEGMENT_FAR) &&
+           strcmp(piece->segment, SEGMENT_PICTURE) != 0;
 }
 
 static bool may_leave_main(const Piece *piece)

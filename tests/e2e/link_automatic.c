@@ -201,3 +201,15 @@ Test(link_automatic, a_crowded_program_can_open_four_files)
     link_and_run(shell, "-O gen/*.c");
     cr_assert_gt(load_count(shell), 0);
 }
+
+Test(link_automatic, a_picture_in_segment_hgr_is_on_the_screen)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "picture.s", ".segment \"HGR\"\n.res 8191, $2A\n.byte $55\n");
+    shell_write(
+        shell, "p.c",
+        "#include <stdio.h>\n"
+        "int main(void) { return !printf(\"%x %x\\n\", *(char *)0x2000, *(char *)0x3FFF); }\n");
+    link_and_run(shell, "--unit-per-routine p.c picture.s");
+    assert_text(shell->out, "2a 55\n");
+}
