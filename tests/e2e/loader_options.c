@@ -1,5 +1,6 @@
 // The optional parts of the loader, and what they cost.
 
+#include "support/link.h"
 #include "support/loader_console.h"
 
 Test(loader_options, aux_caps_the_store_or_turns_it_off)
@@ -90,6 +91,18 @@ Test(loader_options, units_are_packed_where_the_device_is_slow)
     cr_assert_eq(group_file_size(shell, "--device aux --disk-size 140K"), for_floppy);
     cr_assert_lt(group_file_size(shell, "--compress"), for_floppy);
     cr_assert_eq(group_file_size(shell, "--device floppy --no-compress"), plain);
+}
+
+Test(loader_options, a_program_of_140k_boots_from_one_floppy)
+{
+    require_real_firmware();
+    g_autoptr(Shell) shell = shell_new();
+    g_autofree char *expected = generate_program(
+        shell, (CProgramSpec){.seed = 3, .code_size = 140 * 1024, .routines = 200, .rounds = 1});
+    compile_folder(shell, "gen", "-t apple2 -O");
+    assert_runs(shell, "ovl65 link -o P --disk p.dsk --disk-size 140K gen/*.o && "
+                       "ovl65 run --machine ii+ p.dsk");
+    assert_text(shell->out, expected);
 }
 
 // Its first group is 54,000 bytes of noise, which will not pack.
