@@ -95,3 +95,11 @@ Test(link_plans, mistakes_are_named_with_their_line)
         assert_contains(shell->err, cases[i][1]);
     }
 }
+
+Test(link_plans, the_example_does_what_it_says)
+{
+    g_autoptr(Shell) shell = shell_with_programs();
+    link_and_run(shell, "-O --plan \"$SRC/overlays/turbo.plan\" turbo/turbo.c");
+    cr_assert_eq(load_count(shell), 3);
+    cr_assert_eq(placement_of(shell, "Three").address, placement_of(shell, "One").address);
+}
