@@ -241,7 +241,7 @@ static void fill_given_area(Planner *planner)
     unsigned total = 0;
     for (uint32_t i = 0; i < usage->count; i++) {
         resident[i] = graph_piece(usage->graph, usage->piece[i])->module->origin == ORIGIN_SYSTEM;
-        total += usage_resident_size(usage, i);
+        total += resident[i] ? 0 : usage_resident_size(usage, i);
     }
     g_autofree bool *with_busiest = g_memdup2(resident, usage->count + 1);
     for (unsigned share = total / 4; planner->options->profile && share >= total / 32 &&

@@ -110,12 +110,24 @@ static unsigned best_offset(const Stagger *stagger, unsigned number)
     return best;
 }
 
-static int compare_heat(gconstpointer a, gconstpointer b, gpointer data)
+// The busiest first, then always the one that conflicts most with those before it. In order of heat
+// alone, two chains of units could meet with no good place for the last link.
+static void order_units(const Stagger *stagger, GArray *order)
 {
-    const Stagger *stagger = data;
-    double first = stagger->heat[*(const unsigned *)a];
-    double second = stagger->heat[*(const unsigned *)b];
-    return (first < second) - (first > second);
+    unsigned *units = (unsigned *)order->data;
+    double pull[UNITS];
+    for (unsigned unit = 0; unit < UNITS; unit++)
+        pull[unit] = 1e-3 * stagger->heat[unit];
+    for (uint32_t i = 0; i < order->len; i++) {
+        uint32_t best = i;
+        for (uint32_t j = i + 1; j < order->len; j++)
+            best = pull[units[j]] > pull[units[best]] ? j : best;
+        unsigned next = units[best];
+        units[best] = units[i];
+        units[i] = next;
+        for (unsigned unit = 0; unit < UNITS; unit++)
+            pull[unit] += stagger->conflict[next][unit];
+    }
 }
 
 void stagger_units(const Usage *usage, Plan *plan, unsigned first, unsigned area)
@@ -131,7 +143,7 @@ void stagger_units(const Usage *usage, Plan *plan, unsigned first, unsigned area
     }
     for (unsigned i = 0; i < usage->run_count; i++)
         count_conflicts(stagger, usage, &usage->runs[i]);
-    g_array_sort_with_data(order, compare_heat, stagger);
+    order_units(stagger, order);
     for (unsigned round = 0; round < ROUNDS; round++) {
         for (uint32_t i = 0; i < order->len; i++) {
             unsigned unit = g_array_index(order, unsigned, i);
