@@ -8,7 +8,8 @@
 
 typedef struct {
     char *target;
-    char *optimize;
+    GStrv optimize;
+    GStrv passed_on;
     gboolean debug_info;
     gboolean static_locals;
     GStrv include_folders;
@@ -23,7 +24,8 @@ typedef struct {
 static void cc65_options_clear(Cc65Options *options)
 {
     g_free(options->target);
-    g_free(options->optimize);
+    g_strfreev(options->optimize);
+    g_strfreev(options->passed_on);
     g_strfreev(options->include_folders);
     g_strfreev(options->macros);
     g_strfreev(options->library_folders);
@@ -40,12 +42,15 @@ static GOptionGroup *cc65_options_group(Cc65Options *options)
     const GOptionEntry entries[] = {
         {"target", 't', 0, G_OPTION_ARG_STRING, &options->target, "The target (default: apple2)",
          "apple2|apple2enh"},
-        {"optimize", 0, 0, G_OPTION_ARG_STRING, &options->optimize,
+        {"optimize", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->optimize,
          "Optimize C; usually spelled -O, -Oi, -Oirs", "[i][r][s]"},
         {"debug-info", 'g', 0, G_OPTION_ARG_NONE, &options->debug_info,
          "Accepted: sources are always compiled with it", NULL},
         {"static-locals", 0, 0, G_OPTION_ARG_NONE, &options->static_locals,
          "Make C's local variables static (-Cl)", NULL},
+        {"cl65", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->passed_on,
+         "Pass this on when compiling; -Wc, -Wa, --standard and the like need no prefix",
+         "ARGUMENT"},
         {"include-dir", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->include_folders,
          "Look for include files here", "DIR"},
         {"macro", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->macros,
@@ -124,8 +129,9 @@ static int run(G_GNUC_UNUSED int argc, char **argv, Diagnostics *diag)
     int status = check_options(&cc65, &program, diag);
     if (status != EXIT_OK)
         return status;
-    CompileOptions compile = {program.target, cc65.optimize, cc65.static_locals,
-                              cc65.include_folders, cc65.macros};
+    g_autofree char *optimize = cc65.optimize ? g_strjoinv("", cc65.optimize) : NULL;
+    CompileOptions compile = {program.target,       optimize,    cc65.static_locals,
+                              cc65.include_folders, cc65.macros, cc65.passed_on};
     g_autoptr(ScratchDir) objects = scratch_dir_new(diag);
     return objects && compile_sources(paths, &compile, objects, diag) &&
                    cc65_link(&program, &options, diag)

@@ -38,10 +38,13 @@ static void note_return_use(const Builder *builder, Reference *reference, GHashT
         g_hash_table_insert(known, scan->marks + entry, pulls);
     }
     // C cannot put arguments after a call, so there the callee keeps the address to return to.
-    if (graph_piece(graph, reference->from)->compiled)
+    Piece *caller = graph_piece(graph, reference->from);
+    if (caller->compiled)
         reference->returns_twice |= pulls != NULL;
     else
         reference->true_return = pulls && !reference->returns_twice;
+    // The arguments may be a table of places to go on to.
+    caller->jumps_indirectly |= reference->true_return && module_is_users(caller->module);
 }
 
 static void connect_directly(const Builder *builder)

@@ -1,5 +1,6 @@
 // Follows calls from the places where a miss cannot be served (interrupts, the loader's error
-// handler) and from those where the language card is switched out.
+// handler, the ROM's hooks), from those where the language card is switched out, and from calls
+// that have their arguments after them.
 
 #include "graph/instruction.h"
 
@@ -8,8 +9,20 @@
 #define SYMBOL_ON_ERROR "_ovl_on_error"
 #define SYMBOL_PIN "_ovl_pin"
 
+enum {
+    IO_HOOKS = 0x36, // CSW and KSW
+    IO_HOOKS_END = 0x3A,
+};
+
+typedef enum {
+    POINTERS_FOLLOWED,
+    POINTERS_CHAIN,  // in the program's assembly, they lead to the hook that was there before
+    POINTERS_RETURN, // once the return address is pulled, they lead past the arguments
+} PointerUse;
+
 typedef struct {
     const Builder *builder;
+    PointerUse pointer_use;
     GArray *entries;    // Place
     GHashTable *queued; // the marks of those entries
     bool *reached;      // by piece
@@ -121,11 +134,18 @@ static void follow_entry(Reach *reach, Place entry)
     if (!piece->compiled) {
         seen = g_malloc0(scan->size + 1);
         g_auto(Flow) flow = flow_follow(scan, piece->offset + (uint32_t)entry.offset, seen);
-        indirect = flow.jumps_indirectly;
+        bool chains = reach->pointer_use == POINTERS_CHAIN && module_is_users(piece->module);
+        if (reach->pointer_use != POINTERS_RETURN)
+            indirect = flow.jumps_indirectly && !chains;
+        else if (flow.lost)
+            g_clear_pointer(&seen, g_free);
+        else
+            indirect = flow.calls_indirectly;
     }
     for (uint32_t i = 0; i < piece->reference_count; i++) {
         const Reference *reference = graph_reference(graph, piece->first_reference + i);
-        if (reference_enters(reference) && !reference->no_return &&
+        bool followed = seen && reference->target == entry.piece && !reference->import;
+        if (reference_enters(reference) && !reference->no_return && !followed &&
             (!seen || seen[piece->offset + reference->site - 1]))
             reach_place(reach, place_of(reference));
     }
@@ -148,8 +168,21 @@ static void reach_condes(Reach *reach, CondesKind kind)
     }
 }
 
+static const char *imported_name(const Graph *graph, const Reference *reference)
+{
+    const GArray *imports = graph_piece(graph, reference->from)->module->object->imports;
+    return reference->import ? g_array_index(imports, Import, reference->import - 1).name : "";
+}
+
+static bool calls_c_function(const Graph *graph, const Reference *reference)
+{
+    return reference->kind == REFERENCE_CALL && reference->target != NO_PIECE &&
+           (graph_piece(graph, reference->target)->compiled ||
+            imported_name(graph, reference)[0] == '_');
+}
+
 // The functions that callers of a symbol can be handing to it: those that they name since their
-// last call of another C function, else any that they name, else any at all.
+// last call of a C function, else any at all.
 static GArray *functions_given_to(const Graph *graph, const char *symbol, bool named_only)
 {
     GArray *places = g_array_new(FALSE, FALSE, sizeof(Place));
@@ -161,13 +194,12 @@ static GArray *functions_given_to(const Graph *graph, const char *symbol, bool n
             !module_is_users(caller->module))
             continue;
         uint32_t before = places->len;
-        for (uint32_t j = i; j-- > caller->first_reference && places->len == before;) {
+        for (uint32_t j = i; j-- > caller->first_reference;) {
             const Reference *earlier = graph_reference(graph, j);
             Place place = place_of(earlier);
             if (earlier->kind == REFERENCE_ADDRESS && earlier->to_code)
                 g_array_append_val(places, place);
-            if (reference_enters(earlier) &&
-                (graph_piece(graph, earlier->target)->compiled || earlier->target == callee.piece))
+            if (calls_c_function(graph, earlier) || (places->len > before && !caller->compiled))
                 break;
         }
         if (places->len == before && !named_only)
@@ -194,16 +226,65 @@ static bool is_handler(const Builder *builder, const Reference *reference)
     return false;
 }
 
+// A mouse driver draws the pointer in its interrupt, through a table that it is given.
+static void append_mouse_callbacks(const Graph *graph, GArray *places)
+{
+    static const char *const installers[] = {"_mouse_install", "_mouse_load_driver", NULL};
+    for (uint32_t i = 0; i < graph->references->len; i++) {
+        const Reference *call = graph_reference(graph, i);
+        const Piece *caller = graph_piece(graph, call->from);
+        if (!caller->live || !g_strv_contains(installers, imported_name(graph, call)))
+            continue;
+        for (uint32_t j = i; j-- > caller->first_reference;) {
+            const Reference *earlier = graph_reference(graph, j);
+            if (calls_c_function(graph, earlier))
+                break;
+            if (earlier->kind == REFERENCE_ADDRESS && earlier->target != NO_PIECE &&
+                graph_piece(graph, earlier->target)->kind == PIECE_DATA)
+                append_addresses_in(graph, graph_piece(graph, earlier->target), places);
+        }
+    }
+}
+
 static void reach_interrupts(Reach *reach)
 {
     const Graph *graph = reach->builder->graph;
     reach->pointers = functions_given_to(graph, "_set_irq", false);
+    append_mouse_callbacks(graph, reach->pointers);
     reach_condes(reach, CONDES_INTERRUPTOR);
     reach_places(reach, reach->pointers);
     for (uint32_t i = 0; i < graph->references->len; i++) {
         const Reference *reference = graph_reference(graph, i);
         if (graph_piece(graph, reference->from)->live && is_handler(reach->builder, reference))
             reach_place(reach, place_of(reference));
+    }
+}
+
+// An address that is loaded and, at most one load later, stored in CSW or KSW.
+static bool is_io_hook(const Builder *builder, const Reference *reference)
+{
+    static const char stores[] = "\x84\x85\x86\x8C\x8D\x8E";
+    const Piece *from = graph_piece(builder->graph, reference->from);
+    if (!from->live || !module_is_users(from->module) || reference->kind != REFERENCE_ADDRESS ||
+        !reference->to_code)
+        return false;
+    const Scan *scan = builder_piece_scan(builder, from);
+    uint32_t offset = from->offset + reference->site + 1;
+    Instruction next;
+    for (int i = 0; i < 2 && instruction_decode(scan, offset, &next); i++, offset += next.length) {
+        if (strchr(stores, (char)next.opcode))
+            return next.operand >= IO_HOOKS && next.operand < IO_HOOKS_END;
+    }
+    return false;
+}
+
+static void reach_io_hooks(Reach *reach)
+{
+    const Graph *graph = reach->builder->graph;
+    reach->pointer_use = POINTERS_CHAIN;
+    for (uint32_t i = 0; i < graph->references->len; i++) {
+        if (is_io_hook(reach->builder, graph_reference(graph, i)))
+            reach_place(reach, place_of(graph_reference(graph, i)));
     }
 }
 
@@ -229,8 +310,15 @@ static void keep_off_start_up_code(const Reach *constructors)
         if (!constructors->reached[reference->from] || reference->target == NO_PIECE)
             continue;
         Piece *variable = graph_piece(graph, reference->target);
-        if (strcmp(variable->segment, "BSS") == 0)
-            variable->segment = "INIT";
+        if (strcmp(variable->segment, "BSS") != 0)
+            continue;
+        // A pointer just past a section's first object is given as one to its second.
+        bool is_last = reference->target + 1 == graph->pieces->len;
+        variable->segment = "INIT";
+        if (variable->offset > 0 && variable[-1].offset == 0)
+            variable[-1].segment = "INIT";
+        else if (variable->offset == 0 && !is_last && variable[1].offset > 0)
+            variable[1].segment = "INIT";
     }
 }
 
@@ -258,6 +346,21 @@ static void honour_run_time_pins(const Graph *graph)
     }
 }
 
+// A call with arguments after it can have no thunk, so what it may load must be known closely.
+static void follow_inline_call(const Builder *builder, Reference *call)
+{
+    const Graph *graph = builder->graph;
+    g_auto(Reach) reach = reach_new(builder);
+    reach.pointer_use = POINTERS_RETURN;
+    reach_place(&reach, place_of(call));
+    reach_onward(&reach);
+    call->reaches = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+        if (reach.reached[i])
+            g_array_append_val(call->reaches, i);
+    }
+}
+
 void pin_by_context(Builder *builder)
 {
     g_auto(Reach) interrupts = reach_new(builder);
@@ -269,6 +372,15 @@ void pin_by_context(Builder *builder)
     reach_places(&errors, handlers);
     pin_reached(&errors, "the loader's error handler reaches it");
 
+    g_auto(Reach) hooks = reach_new(builder);
+    reach_io_hooks(&hooks);
+    pin_reached(&hooks, "the ROM reaches it through CSW or KSW");
+
+    for (uint32_t i = 0; i < builder->graph->references->len; i++) {
+        Reference *call = graph_reference(builder->graph, i);
+        if (call->true_return && piece_is_movable(graph_piece(builder->graph, call->from)))
+            follow_inline_call(builder, call);
+    }
     note_rom_context(builder);
     honour_run_time_pins(builder->graph);
 }

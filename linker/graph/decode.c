@@ -25,6 +25,14 @@ static bool has_shape_of_code(const Scan *scan, const Instruction *instruction)
            (first->size == 1 && first[1].size + 1 == instruction->length);
 }
 
+// A list of bytes has the shape of code too, but not this one.
+static bool is_surely_code(const Scan *scan, const Instruction *instruction)
+{
+    return instruction->length > 1 &&
+           (instruction->relocated ||
+            section_fragment_at(scan->section, instruction->offset)->size == instruction->length);
+}
+
 static bool looks_like_code(const Scan *scan, uint32_t offset)
 {
     uint16_t marks = scan->marks[offset];
@@ -32,6 +40,7 @@ static bool looks_like_code(const Scan *scan, uint32_t offset)
         return true;
     if (marks & MARK_ACCESSED)
         return false;
+    bool sure = marks & (MARK_EXPORT | MARK_PROCEDURE);
     Instruction instruction;
     for (; instruction_decode(scan, offset, &instruction); offset += instruction.length) {
         bool transfers =
@@ -40,8 +49,12 @@ static bool looks_like_code(const Scan *scan, uint32_t offset)
             (transfers && !instruction.relocated && instruction.operand >= FIRST_PROGRAM_ADDRESS &&
              instruction.operand < SYSTEM_ADDRESS))
             return false;
+        sure |= is_surely_code(scan, &instruction);
+        // What follows a lone RTS must have a way in, or else the $60 is part of a table.
+        uint32_t next = offset + instruction.length;
         if (!instruction.continues || transfers)
-            return true;
+            return sure || next == scan->size ||
+                   (scan->marks[next] & (MARK_LABELS | MARK_INSTRUCTION | MARK_CROSSED));
     }
     return false;
 }
@@ -61,6 +74,10 @@ static void record(Scan *scan, const Instruction *instruction)
     }
     scan->switches_banks |= instruction->length == 3 && !instruction->relocated &&
                             (instruction->operand & ~0xFU) == BANK_SWITCHES;
+    // `ldx #$FF` and `txs` abandon the stack; any other may resume a caller that was left waiting.
+    scan->switches_stacks |=
+        instruction->opcode == OPCODE_TXS &&
+        (offset < 2 || scan->section->bytes->data[offset - 2] != OPCODE_LDX_IMMEDIATE);
 }
 
 static bool holds_only_code(const Scan *scan)
@@ -69,12 +86,21 @@ static bool holds_only_code(const Scan *scan)
     return strcmp(segment, "CODE") == 0 || segment_is_declared(segment);
 }
 
+// A pragma can send data to the code's segment, and data may happen to decode.
 static bool decodes_throughout(const Scan *scan)
 {
-    Instruction instruction;
+    Instruction instruction = {0};
     uint32_t offset = 0;
-    while (instruction_decode(scan, offset, &instruction))
-        offset += instruction.length;
+    for (; instruction_decode(scan, offset, &instruction); offset += instruction.length) {
+        bool in_doubt =
+            instruction.length > 1 && !instruction.is_branch && !is_surely_code(scan, &instruction);
+        uint32_t next = offset + instruction.length;
+        bool runs_off = instruction.length == 1 && instruction.continues &&
+                        (next == scan->size || (scan->marks[next] & MARK_EXPORT));
+        if (in_doubt || runs_off || !has_shape_of_code(scan, &instruction) ||
+            (scan->marks[offset] & MARK_DATA))
+            return false;
+    }
     return offset == scan->size;
 }
 

@@ -121,6 +121,8 @@ Graph *graph_from_objects(Inputs *inputs, const GraphOptions *options, Diagnosti
 void graph_free(Graph *graph)
 {
     g_array_unref(graph->pieces);
+    for (uint32_t i = 0; i < graph->references->len; i++)
+        g_clear_pointer(&graph_reference(graph, i)->reaches, g_array_unref);
     g_array_unref(graph->references);
     g_ptr_array_unref(graph->callees);
     g_array_unref(graph->call_order);

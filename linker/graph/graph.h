@@ -57,7 +57,8 @@ typedef struct {
     bool written;
     bool address_taken;
     bool jumps_indirectly;
-    bool runs_with_rom; // so it cannot lie in the language card
+    bool switches_stacks; // so anything may run before it returns
+    bool runs_with_rom;   // so it cannot lie in the language card
 } Piece;
 
 typedef enum {
@@ -86,6 +87,7 @@ typedef struct {
     bool no_return;   // to exit, abort or longjmp
     bool true_return; // the callee reads its return address
     bool returns_twice;
+    GArray *reaches; // if true_return and `from` may move: the pieces that run before the return
 } Reference;
 
 // A place in a piece.
@@ -157,6 +159,11 @@ static inline const GArray *graph_callees(const Graph *graph, uint32_t node)
 static inline uint32_t graph_pointer_node(const Graph *graph)
 {
     return graph->pieces->len;
+}
+
+static inline bool graph_may_load_any(const Graph *graph, uint32_t piece)
+{
+    return piece == graph->loader || graph_piece(graph, piece)->switches_stacks;
 }
 
 static inline bool piece_is_declared(const Piece *piece)

@@ -6,6 +6,9 @@ enum {
     OPCODE_JMP_INDIRECT = 0x6C,
     OPCODE_JMP_INDEXED = 0x7C,
     OPCODE_BRA = 0x80,
+    STACK_PAGE = 0x0100,
+    MLI_ENTRY = 0xBF00,
+    MLI_ARGUMENT_BYTES = 3,
 };
 
 static const char lengths[] = "0200222012103330"
@@ -97,6 +100,10 @@ bool instruction_jumps_indirectly(const Scan *scan, const Instruction *instructi
 {
     if (instruction->opcode == OPCODE_JMP_INDIRECT || instruction->opcode == OPCODE_JMP_INDEXED)
         return true;
+    // Only inline assembly puts these two together in C.
+    if (scan->compiled && instruction->opcode == OPCODE_RTS && instruction->offset > 0)
+        return (scan->marks[instruction->offset - 1] & MARK_INSTRUCTION) &&
+               scan->section->bytes->data[instruction->offset - 1] == OPCODE_PHA;
     if (instruction->opcode != OPCODE_JSR && instruction->opcode != OPCODE_JMP)
         return false;
     const uint16_t *marks = scan->marks + instruction->offset;
@@ -111,25 +118,47 @@ typedef struct {
     bool called; // so the return address that it may pull is not the entry's
 } Path;
 
+// As `lda $0101,x` does after `tsx`, with nothing pushed.
+static bool reads_return_in_place(const Instruction *instruction, int pushed)
+{
+    int depth = (int)instruction->operand - STACK_PAGE - pushed;
+    return is_among(instruction->opcode, "\xBD\xBC\xFE\x7D") && (depth == 1 || depth == 2);
+}
+
+static void note_instruction(const Scan *scan, const Instruction *instruction, Path *path,
+                             Flow *flow)
+{
+    g_array_append_val(flow->instructions, *instruction);
+    path->pushed += is_among(instruction->opcode, "\x08\x48\x5A\xDA");
+    path->pushed -= is_among(instruction->opcode, "\x28\x68\x7A\xFA");
+    bool pulled = path->pushed < 0 && !path->called;
+    bool indirect = instruction_jumps_indirectly(scan, instruction) ||
+                    (instruction->opcode == OPCODE_RTS && path->pushed >= 2);
+    flow->pulls_return |=
+        pulled || (!path->called && reads_return_in_place(instruction, path->pushed));
+    flow->jumps_indirectly |= indirect;
+    flow->calls_indirectly |= indirect && (!pulled || instruction->opcode == OPCODE_JSR);
+}
+
 static void take_path(const Scan *scan, Path path, uint8_t *seen, GArray *paths, Flow *flow)
 {
     Instruction instruction;
-    while (!seen[path.offset] && instruction_decode(scan, path.offset, &instruction)) {
+    while (!seen[path.offset]) {
+        if (!instruction_decode(scan, path.offset, &instruction)) {
+            flow->lost = true;
+            return;
+        }
         seen[path.offset] = true;
-        g_array_append_val(flow->instructions, instruction);
-        path.pushed += is_among(instruction.opcode, "\x08\x48\x5A\xDA");
-        path.pushed -= is_among(instruction.opcode, "\x28\x68\x7A\xFA");
-        flow->pulls_return |= path.pushed < 0 && !path.called;
-        flow->jumps_indirectly |= instruction_jumps_indirectly(scan, &instruction) ||
-                                  (instruction.opcode == OPCODE_RTS && path.pushed >= 2);
+        note_instruction(scan, &instruction, &path, flow);
+        bool calls = instruction.opcode == OPCODE_JSR;
         if (instruction.has_target) {
-            bool calls = instruction.opcode == OPCODE_JSR;
             Path other = {instruction.target, calls ? 0 : path.pushed, path.called || calls};
             g_array_append_val(paths, other);
         }
         if (!instruction.continues)
             return;
-        path.offset += instruction.length;
+        unsigned arguments = calls && instruction.operand == MLI_ENTRY ? MLI_ARGUMENT_BYTES : 0;
+        path.offset = MIN(path.offset + instruction.length + arguments, scan->size);
     }
 }
 

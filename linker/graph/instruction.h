@@ -28,8 +28,10 @@ bool instruction_jumps_indirectly(const Scan *scan, const Instruction *instructi
 // What can run from one entry to the return, without leaving the section.
 typedef struct {
     GArray *instructions; // Instruction
-    bool pulls_return;    // it takes more from the stack than it put there
+    bool pulls_return;    // it takes or reads more from the stack than it put there
     bool jumps_indirectly;
+    bool calls_indirectly; // the same, but for a jump made with the return address pulled
+    bool lost;             // it ran into bytes that are no instruction, and may go on after them
 } Flow;
 
 // `seen` has a byte for each of the section's, and ends the walk where it is set; NULL for none.

@@ -156,6 +156,7 @@ static void add_piece(Graph *graph, const Scan *scan, uint32_t start, uint32_t e
         .zero_page = scan->section->address_size == ADDRESS_ZERO_PAGE,
         .compiled = scan->compiled,
         .jumps_indirectly = scan->jumps_indirectly,
+        .switches_stacks = scan->switches_stacks && module_is_users(scan->module),
     };
     Instruction instruction;
     for (uint32_t offset = start; scan->compiled && offset < end; offset++) {

@@ -108,7 +108,8 @@ static void mark_symbols(const Builder *builder, const Module *module)
     for (uint32_t i = 0; i < object->spans->len; i++) {
         const Span *span = &g_array_index(object->spans, Span, i);
         if (span->type != 0)
-            mark(builder_scan(builder, module, span->section), span->offset, MARK_ACCESSED);
+            mark(builder_scan(builder, module, span->section), span->offset,
+                 MARK_ACCESSED | MARK_DATA);
     }
     for (uint32_t i = 0; i < object->procedures->len; i++) {
         const Procedure *procedure = &g_array_index(object->procedures, Procedure, i);

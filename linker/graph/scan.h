@@ -16,6 +16,7 @@ enum {
     MARK_FALLS_IN = 1 << 9, // from the instruction before
     MARK_CROSSED = 1 << 10, // something that cannot be redirected passes over this point
     MARK_IN_CODE = 1 << 11, // any byte of an instruction
+    MARK_DATA = 1 << 12,    // -g says that a data directive begins here
     MARK_LABELS = MARK_EXPORT | MARK_PROCEDURE | MARK_NAMED | MARK_USED,
 };
 
@@ -29,6 +30,7 @@ typedef struct {
     bool data_segment;
     bool jumps_indirectly;
     bool switches_banks;
+    bool switches_stacks;
 } Scan;
 
 typedef struct {

@@ -68,6 +68,8 @@ static GStrvBuilder *start_cl65(const CompileOptions *options)
 {
     GStrvBuilder *argv = g_strv_builder_new();
     g_strv_builder_add_many(argv, "cl65", "-t", options->target, "-g", NULL);
+    if (options->passed_on)
+        g_strv_builder_addv(argv, (const char **)options->passed_on);
     return argv;
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     const char *optimize; // what follows -O; NULL for none
     bool static_locals;
     GStrv include_folders;
-    GStrv macros; // NAME or NAME=VALUE
+    GStrv macros;    // NAME or NAME=VALUE
+    GStrv passed_on; // to cl65, as they are
 } CompileOptions;
 
 // Replaces each .c and .s among `paths` by an object in `folder`. These always have debug

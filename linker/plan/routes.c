@@ -29,6 +29,11 @@ static void set_add(UnitSet *set, unsigned unit)
     set->words[unit / 64] |= UINT64_C(1) << unit % 64;
 }
 
+static bool set_has(const UnitSet *set, unsigned unit)
+{
+    return set->words[unit / 64] >> unit % 64 & 1;
+}
+
 static bool may_evict(const Router *router, uint32_t node, unsigned unit)
 {
     const UnitSet *reach = &router->reach[router->graph->components[node]];
@@ -45,10 +50,11 @@ static void find_reach(Router *router)
     for (uint32_t i = 0; i < graph->call_order->len; i++) {
         uint32_t node = g_array_index(graph->call_order, uint32_t, i);
         UnitSet *reach = &router->reach[graph->components[node]];
-        if (node == graph->loader)
-            memset(reach, 0xFF, sizeof *reach);
-        if (node != graph_pointer_node(graph))
+        if (node != graph_pointer_node(graph)) {
             set_add(reach, router->plan->unit_of[node]);
+            if (graph_may_load_any(graph, node))
+                memset(reach, 0xFF, sizeof *reach);
+        }
         const GArray *callees = graph_callees(graph, node);
         for (uint32_t j = 0; j < callees->len; j++) {
             const UnitSet *more =
@@ -174,8 +180,22 @@ static void add_thunk(Router *router, uint32_t first_of_unit, uint32_t index)
     router->plan->routes[index].thunk = at + 1;
 }
 
-static void report_true_return(const Router *router, const Reference *reference)
+static bool inline_call_may_evict(const Router *router, const Reference *reference)
 {
+    const Plan *plan = router->plan;
+    const UnitSet *rivals = &router->rivals[plan->unit_of[reference->from]];
+    for (uint32_t i = 0; reference->reaches && i < reference->reaches->len; i++) {
+        uint32_t piece = g_array_index(reference->reaches, uint32_t, i);
+        if (piece == router->graph->loader || set_has(rivals, plan->unit_of[piece]))
+            return true;
+    }
+    return false;
+}
+
+static void check_true_return(const Router *router, const Reference *reference)
+{
+    if (!callee_may_evict(router, reference) || !inline_call_may_evict(router, reference))
+        return;
     g_autofree char *caller = piece_describe(graph_piece(router->graph, reference->from));
     g_autofree char *callee = piece_describe(graph_piece(router->graph, reference->target));
     diag_error(router->diag,
@@ -198,8 +218,8 @@ static GArray *find_exposed_calls(Router *router, unsigned unit)
                 continue;
             if (reference->returns_twice && !reference->uncertain)
                 add_site(router, unit, index);
-            else if (callee_may_evict(router, reference) && reference->true_return)
-                report_true_return(router, reference);
+            else if (reference->true_return)
+                check_true_return(router, reference);
             else if (callee_may_evict(router, reference))
                 g_array_append_val(calls, index);
         }

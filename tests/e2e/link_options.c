@@ -33,6 +33,21 @@ Test(link_options, optimisation_and_static_locals_reach_the_compiler)
     }
 }
 
+Test(link_options, other_options_of_cl65_are_passed_on)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "inc/s.inc", "FROM_S = 20\n");
+    shell_write(shell, "value.s",
+                ".include \"s.inc\"\n.export _value\n.data\n_value: .word FROM_S + N\n");
+    shell_write(shell, "p.c",
+                "#include <stdio.h>\nextern int value;\nchar c = -1;\n"
+                "#if !defined(__OPT_i__) || !defined(__OPT_s__)\n#error\n#endif\n"
+                "int main(void) { int unused; printf(\"%d\\n\", value + c + M); return 0; }\n");
+    link_and_run(shell, "-Oi -Os -j --standard c99 -W -unused-var -Wc -DM=300 --asm-define N=4000 "
+                        "--asm-include-dir inc p.c value.s --lib apple2.lib");
+    assert_text(shell->out, "4319\n");
+}
+
 Test(link_options, memory_is_set_as_for_ld65)
 {
     g_autoptr(Shell) shell = shell_new();
