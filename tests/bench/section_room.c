@@ -82,7 +82,7 @@ static void link_times(Bench *bench)
     static const struct {
         const char *folder;
         unsigned routines;
-    } programs[] = {{"few", 30}, {"many", 3000}};
+    } programs[] = {{"few", 30}, {"many", 3600}};
     Table *table = table_new("Link of code, bytes|Routines|Processor time, s");
     for (size_t i = 0; i < G_N_ELEMENTS(programs); i++) {
         generate(
