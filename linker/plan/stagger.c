@@ -15,12 +15,23 @@ enum {
 };
 
 typedef struct {
+    unsigned offset;
+    unsigned unit;
+} Edge;
+
+// Of the units that have a place, in order of offset.
+typedef struct {
+    Edge at[UNITS];
+    unsigned count;
+} Edges;
+
+typedef struct {
     const Plan *plan;
-    unsigned first;
     unsigned area;
     double load_cost[UNITS];
     double heat[UNITS];
-    bool placed[UNITS];
+    Edges starts;
+    Edges ends;
     float conflict[UNITS][UNITS]; // the cycles lost if the two overlap
 } Stagger;
 
@@ -65,49 +76,61 @@ static void count_conflicts(Stagger *stagger, const Usage *usage, const Run *run
     }
 }
 
-// The cost of an offset changes by this much from here on.
-typedef struct {
-    unsigned offset;
-    double change;
-} Edge;
-
-static int compare_edges(const void *a, const void *b)
+static void edges_remove(Edges *edges, unsigned unit)
 {
-    const Edge *first = a;
-    const Edge *second = b;
-    if (first->offset != second->offset)
-        return first->offset < second->offset ? -1 : 1;
-    return (first->change > second->change) - (first->change < second->change);
+    unsigned kept = 0;
+    for (unsigned i = 0; i < edges->count; i++) {
+        if (edges->at[i].unit != unit)
+            edges->at[kept++] = edges->at[i];
+    }
+    edges->count = kept;
 }
 
-static unsigned best_offset(const Stagger *stagger, unsigned number)
+static void edges_insert(Edges *edges, Edge edge)
 {
-    const Plan *plan = stagger->plan;
-    unsigned size = plan_unit(plan, number)->size;
-    Edge edges[2 * UNITS + 1] = {{0, 0}};
-    size_t count = 1;
-    for (unsigned other = stagger->first; other <= plan_unit_count(plan); other++) {
-        const Unit *unit = plan_unit(plan, other);
-        if (other == number || !stagger->placed[other])
-            continue;
-        // Even without a known conflict it is better to overlap little, and nothing busy.
-        double cost = stagger->conflict[number][other] + 1e-6 * (stagger->heat[other] + 1);
-        edges[count++] = (Edge){unit->offset >= size ? unit->offset - size + 1 : 0, cost};
-        edges[count++] = (Edge){unit->offset + unit->size, -cost};
-    }
-    qsort(edges, count, sizeof *edges, compare_edges);
+    unsigned i = edges->count++;
+    for (; i > 0 && edges->at[i - 1].offset > edge.offset; i--)
+        edges->at[i] = edges->at[i - 1];
+    edges->at[i] = edge;
+}
 
+// Even without a known conflict it is better to overlap little, and nothing busy.
+static double overlap_cost(const Stagger *stagger, unsigned unit, unsigned other)
+{
+    return stagger->conflict[unit][other] + 1e-6 * (stagger->heat[other] + 1);
+}
+
+// The cost falls only where another unit ends, so those are the offsets to try.
+static unsigned best_offset(const Stagger *stagger, unsigned number, unsigned size)
+{
+    const Edges *starts = &stagger->starts;
+    const Edges *ends = &stagger->ends;
     unsigned best = 0;
     double least = G_MAXDOUBLE;
     double cost = 0;
-    for (size_t i = 0; i < count && edges[i].offset + size <= stagger->area; i++) {
-        cost += edges[i].change;
-        if ((i + 1 == count || edges[i + 1].offset > edges[i].offset) && cost < least) {
+    for (unsigned offset = 0, begun = 0, ended = 0; offset + size <= stagger->area;
+         offset = ends->at[ended].offset) {
+        for (; begun < starts->count && starts->at[begun].offset < offset + size; begun++)
+            cost += overlap_cost(stagger, number, starts->at[begun].unit);
+        for (; ended < ends->count && ends->at[ended].offset <= offset; ended++)
+            cost -= overlap_cost(stagger, number, ends->at[ended].unit);
+        if (cost < least) {
             least = cost;
-            best = edges[i].offset;
+            best = offset;
         }
+        if (ended == ends->count)
+            break;
     }
     return best;
+}
+
+static void place_unit(Stagger *stagger, unsigned number, Unit *unit)
+{
+    edges_remove(&stagger->starts, number);
+    edges_remove(&stagger->ends, number);
+    unit->offset = best_offset(stagger, number, unit->size);
+    edges_insert(&stagger->starts, (Edge){unit->offset, number});
+    edges_insert(&stagger->ends, (Edge){unit->offset + unit->size, number});
 }
 
 // The busiest first, then always the one that conflicts most with those before it. In order of heat
@@ -134,7 +157,6 @@ void stagger_units(const Usage *usage, Plan *plan, unsigned first, unsigned area
 {
     g_autofree Stagger *stagger = g_new0(Stagger, 1);
     stagger->plan = plan;
-    stagger->first = first;
     stagger->area = area;
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(unsigned));
     for (unsigned unit = first; unit <= plan_unit_count(plan); unit++) {
@@ -147,8 +169,7 @@ void stagger_units(const Usage *usage, Plan *plan, unsigned first, unsigned area
     for (unsigned round = 0; round < ROUNDS; round++) {
         for (uint32_t i = 0; i < order->len; i++) {
             unsigned unit = g_array_index(order, unsigned, i);
-            plan_unit(plan, unit)->offset = best_offset(stagger, unit);
-            stagger->placed[unit] = true;
+            place_unit(stagger, unit, plan_unit(plan, unit));
         }
     }
 }
