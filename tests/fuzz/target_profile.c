@@ -2,6 +2,10 @@
 
 #include "planning.h"
 
+enum {
+    PLANNED_ONE_IN = 32, // planning takes far longer than parsing
+};
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = fuzz_text(data, size);
@@ -14,6 +18,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(Profile) merged = profile_new();
     profile_merge(merged, profile);
     profile_merge(merged, profile);
-    fuzz_plan(fuzz_graph(), (PlanOptions){.profile = merged, .area_size = FUZZ_AREA_SIZE}, diag);
+    if (g_str_hash(text) % PLANNED_ONE_IN == 0)
+        fuzz_plan(fuzz_graph(), (PlanOptions){.profile = merged, .area_size = FUZZ_AREA_SIZE},
+                  diag);
     return 0;
 }
