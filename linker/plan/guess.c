@@ -161,7 +161,8 @@ static void spread_heat(Walk *walk)
             for (uint32_t j = 0; j < calls->len; j++) {
                 Call *call = &g_array_index(calls, Call, j);
                 double runs = walk->repeats[node] ? MIN(heat, pow(heat, DAMPING)) : 1;
-                call->flow = call->repeats ? runs * sqrt(call->frequency) : HEAT_OF_ONE_CALL;
+                call->flow =
+                    call->repeats ? runs * sqrt((double)call->frequency) : HEAT_OF_ONE_CALL;
             }
         }
     }
