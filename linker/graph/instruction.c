@@ -71,13 +71,20 @@ static void find_target(const Scan *scan, const Fragment *operand, Instruction *
     instruction->target = instruction->has_target ? (uint32_t)target : 0;
 }
 
+static bool is_break_in_c(const Scan *scan, uint32_t offset)
+{
+    return scan->section->bytes->data[offset] == OPCODE_BRK && scan->compiled &&
+           strcmp(scan->section->segment, "CODE") == 0 &&
+           section_fragment_at(scan->section, offset)->kind == FRAGMENT_BYTES;
+}
+
 bool instruction_decode(const Scan *scan, uint32_t offset, Instruction *instruction)
 {
     if (offset >= scan->size)
         return false;
     // The bytes of expressions and fills are zero, which is no instruction.
     const uint8_t *bytes = scan->section->bytes->data + offset;
-    unsigned length = opcode_length(bytes[0]);
+    unsigned length = is_break_in_c(scan, offset) ? 1 : opcode_length(bytes[0]);
     if (length == 0 || length > scan->size - offset)
         return false;
     *instruction = (Instruction){

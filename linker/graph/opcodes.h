@@ -2,6 +2,7 @@
 #pragma once
 
 enum {
+    OPCODE_BRK = 0x00,
     OPCODE_JSR = 0x20,
     OPCODE_RTI = 0x40,
     OPCODE_PHA = 0x48,

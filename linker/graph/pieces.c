@@ -160,9 +160,13 @@ static void add_piece(Graph *graph, const Scan *scan, uint32_t start, uint32_t e
     };
     Instruction instruction;
     for (uint32_t offset = start; scan->compiled && offset < end; offset++) {
-        if ((scan->marks[offset] & MARK_INSTRUCTION) &&
-            instruction_decode(scan, offset, &instruction))
-            piece.jumps_indirectly |= instruction_jumps_indirectly(scan, &instruction);
+        if (!(scan->marks[offset] & MARK_INSTRUCTION) ||
+            !instruction_decode(scan, offset, &instruction))
+            continue;
+        bool breaks = instruction.opcode == OPCODE_BRK;
+        piece.jumps_indirectly |= breaks || instruction_jumps_indirectly(scan, &instruction);
+        if (breaks)
+            piece.pinned = "a handler may return to its BRK";
     }
     g_array_append_val(graph->pieces, piece);
 }

@@ -123,3 +123,14 @@ Test(link_idioms, every_handler_that_an_interrupt_may_run_stays)
     }
     cr_assert_gt(placement_of(shell, "leave").unit, 0);
 }
+
+Test(link_idioms, a_brk_keeps_only_its_own_function_in_the_root)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "p.c",
+                "void check(int sound) { if (!sound) asm(\"brk\"); }\n"
+                "int main(void) { check(1); return 0; }\n");
+    link_and_run(shell, "--unit-per-routine p.c");
+    cr_assert_eq(placement_of(shell, "check").unit, 0);
+    cr_assert_gt(placement_of(shell, "main").unit, 0);
+}
