@@ -85,7 +85,7 @@ GStrv cc65_arguments_respell(char *const *argv)
             pass_to_cl65(out, *argv);
         } else if ((strcmp(*argv, "--lib") == 0 || strcmp(*argv, "--obj") == 0) && argv[1]) {
             g_strv_builder_add(out, *++argv);
-        } else {
+        } else if (strcmp(*argv, "-vm") != 0) { // the map is always a full one
             add_argument(out, *argv, false);
         }
     }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define SYMBOL_STARTUP "__STARTUP__"
+#define SYMBOL_HEADER "__EXEHDR__"
 
 enum {
     USUAL_STACK = 0x0800,
@@ -75,6 +76,15 @@ static bool add_files(const Context *context, Inputs *inputs, Diagnostics *diag)
            inputs_add_file(inputs, system, ORIGIN_SYSTEM, diag);
 }
 
+static bool exports(const Object *object, const char *name)
+{
+    for (uint32_t i = 0; i < object->exports->len; i++) {
+        if (strcmp(g_array_index(object->exports, Symbol, i).name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void define_symbols(Object *object, const Inputs *inputs, GStrv definitions,
                            bool only_if_missing)
 {
@@ -92,6 +102,9 @@ static bool add_command_line(const Cc65Program *program, Inputs *inputs, Diagnos
     Object *object = object_new("the command line");
     define_symbols(object, inputs, program->symbols, false);
     define_symbols(object, inputs, program->macros, true);
+    // Assembly programs ask for cc65's file header, whose job the launcher does.
+    if (!inputs_find(inputs, SYMBOL_HEADER) && !exports(object, SYMBOL_HEADER))
+        alias_constant(object, SYMBOL_HEADER, 0);
     for (GStrv name = program->forced; name && *name; name++)
         object_import(object, *name);
     if (inputs_find(inputs, "_main") || g_hash_table_contains(inputs->offers, "_main"))
@@ -168,9 +181,27 @@ static void add_cc65_overlay_files(const Graph *graph, const char *name, GPtrArr
     }
 }
 
+static void warn_of_fixed_jumps(const Plan *plan, Diagnostics *diag)
+{
+    const MemoryMap *memory = &plan->options->memory;
+    for (uint32_t i = 0; i < plan->graph->pieces->len; i++) {
+        const Piece *piece = graph_piece(plan->graph, i);
+        Range target = {piece->fixed_jump, piece->fixed_jump + 1};
+        if (!piece->live || !ranges_overlap(target, memory->ram) ||
+            memory_is_reserved(memory, target))
+            continue;
+        g_autofree char *description = piece_describe(piece);
+        diag_warning(diag, "%s jumps to $%04X, but the linker chooses what lies there", description,
+                     piece->fixed_jump);
+        diag_note(diag, "take out any .org, or keep that memory free with --reserve");
+        return;
+    }
+}
+
 static bool add_root_files(G_GNUC_UNUSED void *data, const Linked *linked, const char *name,
                            GPtrArray *files, Diagnostics *diag)
 {
+    warn_of_fixed_jumps(linked->plan, diag);
     heap_sides_fill(linked);
     if (!launcher_add_files(linked, name, files, diag))
         return false;

@@ -113,13 +113,15 @@ static GPtrArray *find_segments(Config *config, Diagnostics *diag)
     for (uint32_t i = 0; i < graph->pieces->len; i++) {
         const Piece *piece = graph_piece(graph, i);
         char *name = (char *)piece_segment(config->relocation, i);
-        if (!piece->live || piece->zero_page)
+        if (!piece->live)
             continue;
         if (!is_plain_name(name)) {
             diag_error(diag, "%s has a segment '%s', which ld65 cannot place",
                        piece->module->object->name, name);
             return NULL;
         }
+        if (piece->zero_page)
+            continue;
         unsigned alignment = GPOINTER_TO_UINT(g_hash_table_lookup(config->alignments, name));
         if (alignment == 0)
             g_ptr_array_add(names, name);
@@ -127,6 +129,19 @@ static GPtrArray *find_segments(Config *config, Diagnostics *diag)
                             GUINT_TO_POINTER(MAX(alignment, piece->alignment)));
     }
     return g_steal_pointer(&names);
+}
+
+static void add_zero_page(Config *config)
+{
+    const Graph *graph = config->plan->graph;
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(known, "ZEROPAGE");
+    g_hash_table_add(known, "EXTZP");
+    for (uint32_t i = 0; i < graph->pieces->len; i++) {
+        const Piece *piece = graph_piece(graph, i);
+        if (piece->live && piece->zero_page && g_hash_table_add(known, (char *)piece->segment))
+            add_segment(config, piece->segment, "ZP", "type = zp, define = yes");
+    }
 }
 
 static void fill_number(GString *text, const char *field, unsigned value)
@@ -148,6 +163,7 @@ char *ld65_config(Relocation *relocation, const char *template, Diagnostics *dia
     g_autoptr(GPtrArray) names = source ? find_segments(&config, diag) : NULL;
     if (!names)
         return NULL;
+    add_zero_page(&config);
     add_units(&config);
     add_outlying(&config);
     add_main(&config, names);

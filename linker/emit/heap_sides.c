@@ -9,7 +9,9 @@
 bool heap_sides_add(Inputs *inputs, const MemoryMap *memory, Diagnostics *diag)
 {
     g_autoptr(GArray) ranges = memory_free_ranges(memory);
-    if (ranges->len < 2 || !inputs_find(inputs, "_malloc") || inputs_find(inputs, "_setheaptop"))
+    const Definition *allocator = inputs_find(inputs, "_malloc");
+    if (ranges->len < 2 || !allocator || allocator->module->origin != ORIGIN_SYSTEM ||
+        inputs_find(inputs, "_setheaptop"))
         return true;
     return inputs_force(inputs, SYMBOL_TABLE, diag);
 }

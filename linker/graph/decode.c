@@ -33,6 +33,13 @@ static bool is_surely_code(const Scan *scan, const Instruction *instruction)
             section_fragment_at(scan->section, instruction->offset)->size == instruction->length);
 }
 
+static bool jumps_by_number(const Instruction *instruction)
+{
+    return instruction->length == 3 && opcode_use(instruction->opcode) <= REFERENCE_JUMP &&
+           !instruction->relocated && instruction->operand >= FIRST_PROGRAM_ADDRESS &&
+           instruction->operand < SYSTEM_ADDRESS;
+}
+
 static bool looks_like_code(const Scan *scan, uint32_t offset)
 {
     uint16_t marks = scan->marks[offset];
@@ -45,9 +52,7 @@ static bool looks_like_code(const Scan *scan, uint32_t offset)
     for (; instruction_decode(scan, offset, &instruction); offset += instruction.length) {
         bool transfers =
             instruction.length == 3 && opcode_use(instruction.opcode) <= REFERENCE_JUMP;
-        if (!has_shape_of_code(scan, &instruction) ||
-            (transfers && !instruction.relocated && instruction.operand >= FIRST_PROGRAM_ADDRESS &&
-             instruction.operand < SYSTEM_ADDRESS))
+        if (!has_shape_of_code(scan, &instruction) || jumps_by_number(&instruction))
             return false;
         sure |= is_surely_code(scan, &instruction);
         // What follows a lone RTS must have a way in, or else the $60 is part of a table.
@@ -74,6 +79,9 @@ static void record(Scan *scan, const Instruction *instruction)
     }
     scan->switches_banks |= instruction->length == 3 && !instruction->relocated &&
                             (instruction->operand & ~0xFU) == BANK_SWITCHES;
+    if (module_is_users(scan->module) && jumps_by_number(instruction) &&
+        has_shape_of_code(scan, instruction) && !instruction_jumps_indirectly(scan, instruction))
+        scan->marks[offset] |= MARK_BY_NUMBER;
     // `ldx #$FF` and `txs` abandon the stack; any other may resume a caller that was left waiting.
     scan->switches_stacks |=
         instruction->opcode == OPCODE_TXS &&
@@ -131,6 +139,12 @@ static bool is_entry(const Scan *scan, uint32_t offset)
     if (scan->data_segment && strcmp(scan->section->segment, "DATA") != 0)
         return marks & (MARK_CALLED | MARK_JUMPED);
     if (!scan->data_segment && (marks & MARK_PROCEDURE) && !(marks & MARK_ACCESSED))
+        return true;
+    // With .org, nothing refers to the start, and its jumps are by number.
+    Instruction first;
+    if (offset == 0 && strcmp(scan->section->segment, "CODE") == 0 && !(marks & MARK_ACCESSED) &&
+        instruction_decode(scan, 0, &first) && has_shape_of_code(scan, &first) &&
+        !(marks & MARK_USED) && module_is_users(scan->module))
         return true;
     bool reachable = (marks & (MARK_EXPORT | MARK_USED | MARK_CALLED | MARK_JUMPED)) ||
                      (offset == 0 && !scan->data_segment);

@@ -44,6 +44,7 @@ typedef struct {
     PieceKind kind;
     uint32_t first_reference; // its own are a run of Graph.references, in order of address
     uint32_t reference_count;
+    unsigned fixed_jump; // where it calls or jumps by a number, in the program's memory; or 0
 
     const char *pinned;      // why it stays in the root; NULL if it may move
     uint32_t declared_group; // from 1; 0 if it is the planner's to place

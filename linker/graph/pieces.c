@@ -159,10 +159,12 @@ static void add_piece(Graph *graph, const Scan *scan, uint32_t start, uint32_t e
         .switches_stacks = scan->switches_stacks && module_is_users(scan->module),
     };
     Instruction instruction;
-    for (uint32_t offset = start; scan->compiled && offset < end; offset++) {
+    for (uint32_t offset = start; offset < end; offset++) {
         if (!(scan->marks[offset] & MARK_INSTRUCTION) ||
             !instruction_decode(scan, offset, &instruction))
             continue;
+        if (scan->marks[offset] & MARK_BY_NUMBER)
+            piece.fixed_jump = instruction.operand;
         bool breaks = instruction.opcode == OPCODE_BRK;
         piece.jumps_indirectly |= breaks || instruction_jumps_indirectly(scan, &instruction);
         if (breaks)

@@ -13,10 +13,11 @@ enum {
     MARK_ACCESSED = 1 << 6, // as data; or -g says that it is data
     MARK_WRITTEN = 1 << 7,
     MARK_INSTRUCTION = 1 << 8,
-    MARK_FALLS_IN = 1 << 9, // from the instruction before
-    MARK_CROSSED = 1 << 10, // something that cannot be redirected passes over this point
-    MARK_IN_CODE = 1 << 11, // any byte of an instruction
-    MARK_DATA = 1 << 12,    // -g says that a data directive begins here
+    MARK_FALLS_IN = 1 << 9,   // from the instruction before
+    MARK_CROSSED = 1 << 10,   // something that cannot be redirected passes over this point
+    MARK_IN_CODE = 1 << 11,   // any byte of an instruction
+    MARK_DATA = 1 << 12,      // -g says that a data directive begins here
+    MARK_BY_NUMBER = 1 << 13, // the program calls or jumps to a fixed address in its own memory
     MARK_LABELS = MARK_EXPORT | MARK_PROCEDURE | MARK_NAMED | MARK_USED,
 };
 

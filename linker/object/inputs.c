@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+// Goes before an internal name of our runtime, if the program has a symbol of that name too.
+#define CLASH_PREFIX "ovl_own_"
+
 enum {
     LARGEST_INPUT = 256 << 20,
 };
@@ -74,6 +77,22 @@ bool inputs_add_object(Inputs *inputs, Object *object, Origin origin, Diagnostic
     return add_module(inputs, module, diag);
 }
 
+static bool clashes_with_program(const Inputs *inputs, const char *name)
+{
+    const Definition *definition = inputs_find(inputs, name);
+    const Offer *offer = g_hash_table_lookup(inputs->offers, name);
+    bool internal = name[0] != '_' && !g_str_has_prefix(name, "ovl_");
+    return internal && ((definition && definition->module->origin == ORIGIN_USER) ||
+                        (offer && offer->origin == ORIGIN_LIBRARY));
+}
+
+static void avoid_clash(const Inputs *inputs, Object *object, const char **name)
+{
+    g_autofree char *own = g_strconcat(CLASH_PREFIX, *name, NULL);
+    if (g_hash_table_contains(inputs->offers, own))
+        *name = object_keep(object, own);
+}
+
 static void add_library(Inputs *inputs, GPtrArray *members, Origin origin)
 {
     g_ptr_array_add(inputs->libraries, members);
@@ -81,6 +100,11 @@ static void add_library(Inputs *inputs, GPtrArray *members, Origin origin)
         Offer offer = {g_ptr_array_index(members, i), origin, inputs->next_order++};
         for (uint32_t j = 0; j < offer.member->exports->len; j++) {
             char *name = g_ptr_array_index(offer.member->exports, j);
+            if (origin == ORIGIN_RUNTIME && clashes_with_program(inputs, name)) {
+                offer.member->exports->pdata[j] = g_strconcat(CLASH_PREFIX, name, NULL);
+                g_free(name);
+                name = g_ptr_array_index(offer.member->exports, j);
+            }
             if (!g_hash_table_contains(inputs->offers, name))
                 g_hash_table_insert(inputs->offers, name, g_memdup2(&offer, sizeof offer));
         }
@@ -136,7 +160,11 @@ static bool bring_member(Inputs *inputs, const char *name, Diagnostics *diag)
         return true;
     Module module = {
         .object = member_read(offer->member, diag), .origin = offer->origin, .order = offer->order};
-    return module.object && add_module(inputs, module, diag);
+    if (!module.object)
+        return false;
+    for (uint32_t i = 0; module.origin == ORIGIN_RUNTIME && i < module.object->exports->len; i++)
+        avoid_clash(inputs, module.object, &g_array_index(module.object->exports, Symbol, i).name);
+    return add_module(inputs, module, diag);
 }
 
 static int compare_order(gconstpointer a, gconstpointer b)
@@ -152,8 +180,10 @@ bool inputs_resolve(Inputs *inputs, Diagnostics *diag)
         Module *module = inputs_module(inputs, i);
         for (uint32_t j = 0; j < module->object->imports->len; j++) {
             Import *import = &g_array_index(module->object->imports, Import, j);
-            if (module->origin == ORIGIN_RUNTIME)
+            if (module->origin == ORIGIN_RUNTIME) {
                 follow_renaming(inputs, module->object, import);
+                avoid_clash(inputs, module->object, &import->name);
+            }
             if (!bring_member(inputs, import->name, diag))
                 return false;
         }

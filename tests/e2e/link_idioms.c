@@ -134,3 +134,46 @@ Test(link_idioms, a_brk_keeps_only_its_own_function_in_the_root)
     cr_assert_eq(placement_of(shell, "check").unit, 0);
     cr_assert_gt(placement_of(shell, "main").unit, 0);
 }
+
+Test(link_idioms, a_program_may_bring_its_own_allocator)
+{
+    assert_idiom("#include <stdio.h>\n#include <string.h>\n"
+                 "char pool[8];\n"
+                 "void *malloc(size_t size) { return size > sizeof pool ? 0 : pool; }\n"
+                 "void free(void *block) { *(char *)block = 0; }\n"
+                 "int main(void) { strdup(\"MINE\"); puts(pool); return 0; }\n",
+                 "", "--reserve hgr1", "MINE\n");
+}
+
+Test(link_idioms, the_internal_names_of_the_loader_are_free_for_the_program)
+{
+    assert_idiom("#include <stdio.h>\n"
+                 "extern const char text[];\n"
+                 "int main(void) { puts(text); return 0; }\n",
+                 ".export _text, store_run, store_select, page_call\n.rodata\n"
+                 "_text:\nstore_run:\nstore_select:\npage_call: .asciiz \"MINE\"\n",
+                 "", "MINE\n");
+}
+
+Test(link_idioms, assembly_has_half_the_zero_page_and_may_ask_for_the_file_header)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "p.s",
+                ".export _main\n.forceimport __STARTUP__, __EXEHDR__\n.import __MAIN_SIZE__\n"
+                ".zeropage\nmany: .res 100\n.segment \"MINE\": zeropage\nmore: .res 2\n"
+                ".assert more = $FE, lderror\n.assert __MAIN_SIZE__ = $B700, lderror\n"
+                ".code\n_main: lda #0\nsta many+99\nsta more\ntax\nrts\n");
+    link_and_run(shell, "-vm p.s");
+}
+
+Test(link_idioms, a_jump_by_number_into_the_programs_memory_gets_a_warning)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "org.s", ".org $803\njsr next\nnext: jmp $FDED\n");
+    assert_runs(shell, "ovl65 link -o P org.s");
+    cr_assert(strstr(shell->err, "jumps to $0806") && strstr(shell->err, ".org"), "%s", shell->err);
+    shell_write(shell, "p.c", "int main(void) { asm(\"jsr $6000\"); return 0; }\n");
+    assert_runs(shell, "ovl65 link -o P p.c 2>&1 | grep 'jumps to .6000'");
+    assert_runs(shell, "ovl65 link -o P --reserve 0x6000-0x60FF p.c");
+    assert_text(shell->err, "");
+}
