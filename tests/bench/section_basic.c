@@ -43,12 +43,11 @@ static unsigned map_total(const char *map, const char *pattern)
 #define PROGRAM_ROW MAP_ROW "(?!basic_handlers)\\S+ +program\\.o"
 
 // The program is what is loaded for this listing: code, constants, DATA and tables. Its workspace
-// is in no file. The runtime is the rest of the root.
+// is in no file. The runtime is the rest, less the start-up code, which the workspace overwrites.
 static void read_sizes(Bench *bench, const char *text, const char *map, Figures *figures)
 {
-    const char *root = strstr(map, "\nRoot\n");
     figures->room = map_total(map, "([\\d,]+) +left for variables");
-    if (!root || !figures->room)
+    if (!figures->room)
         bench_fail(bench, "the map does not give the sizes");
     g_autoptr(Listing) listing = basic_listing(text);
     unsigned tables = map_total(map, "the loader's tables ([\\d,]+)");
@@ -56,7 +55,7 @@ static void read_sizes(Bench *bench, const char *text, const char *map, Figures 
     figures->workspace = map_total(map, PROGRAM_ROW " +data in BSS");
     figures->compiled_size = map_total(map, PROGRAM_ROW) + tables - figures->workspace;
     figures->runtime_size =
-        map_total(map, "([\\d,]+) +root$") - map_total(root, PROGRAM_ROW) - tables;
+        map_total(map, MAP_ROW "(?!ovl_buffer|basic_start)\\S") - map_total(map, PROGRAM_ROW);
 }
 
 static double cycles_running(Bench *bench, const BasicRun *run, double *cycles_starting)
