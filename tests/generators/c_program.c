@@ -336,7 +336,7 @@ static unsigned write_routine(Writer *writer, GString *out, unsigned size)
     static const char *const openings[] = {
         "", "    u16 x = (u16)(wide + (wide >> 16));\n",
         ("    u16 x; va_list list; va_start(list, count); x = (u16)(va_arg(list, u32) >> 5);\n"
-        "    while (count--) x += (u16)va_arg(list, unsigned);\n    va_end(list);\n")};
+         "    while (count--) x += (u16)va_arg(list, unsigned);\n    va_end(list);\n")};
     static const unsigned opening_costs[] = {0, 50, 110};
     static Statement *const fillers[] = {arithmetic, arithmetic, arithmetic,
                                          arithmetic, loop,       choice};

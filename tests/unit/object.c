@@ -58,7 +58,7 @@ Test(object, built_library_is_linked_by_ld65)
     shell_write(shell, "x.cfg",
                 "MEMORY { M: start = $1000, size = 9, file = %O; } SEGMENTS { CODE: load = M; }");
     assert_runs(shell, "echo '.forceimport start' > u.s && ca65 u.s && "
- "ld65 -C x.cfg -D outside=0x1234 --dbgfile x.dbg -o x u.o x.lib && "
+                       "ld65 -C x.cfg -D outside=0x1234 --dbgfile x.dbg -o x u.o x.lib && "
                        "od -An -tx1 x && grep -c line=10 x.dbg");
     assert_text(shell->out, " 4c 03 10 34 12\n1\n");
 }
