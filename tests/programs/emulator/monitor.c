@@ -31,7 +31,7 @@ static void copy(unsigned routine, unsigned first, unsigned last, unsigned targe
 static void memory(void)
 {
     static const char text[] = "across a page";
-    strcpy((char *)0x70FA, text);
+    memcpy((char *)0x70FA, text, strlen(text) + 1);
     memset((char *)0x71F0, 0, 64);
     copy(0xFE2C, 0x70FA, 0x7101, 0x71FD); /* MOVE */
     puts((char *)0x71FD);

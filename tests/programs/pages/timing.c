@@ -215,7 +215,7 @@ static void sums(void)
     int file = open("NUMBERS", O_RDONLY);
     MARK(TIME_LSEEK_SUM);
     for (i = 0; i < TIMED_ELEMENTS; ++i) {
-        lseek(file, (off_t)(i * sizeof element), SEEK_SET);
+        lseek(file, i * sizeof element, SEEK_SET);
         read(file, &element, sizeof element);
         sum += element;
     }
