@@ -116,8 +116,7 @@ static int run(G_GNUC_UNUSED int argc, char **argv, Diagnostics *diag)
     if (!link_options_parse(&command_link, context, &options, &count, &left, diag))
         return EXIT_USAGE;
 
-    left[count] = NULL;
-    g_auto(GStrv) paths = g_strdupv(left + 1);
+    g_auto(GStrv) paths = g_strdupv(options.operands);
     Cc65Program program = {cc65.target ? cc65.target : "apple2",
                            paths,
                            cc65.library_folders,

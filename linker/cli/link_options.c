@@ -134,6 +134,9 @@ bool link_options_parse(const Command *command, GOptionContext *context, LinkOpt
     add_entries(context, options, &typed);
     if (!command_parse(command, context, argc, argv, diag))
         return false;
+    options->operands = g_new0(char *, (size_t)*argc);
+    for (int i = 1; i < *argc; i++)
+        options->operands[i - 1] = g_strdup((*argv)[i]);
     g_autofree char *fault = read_typed(options, &typed);
     if (fault)
         command_usage_error(command, diag, "%s", fault);
@@ -144,6 +147,7 @@ void link_options_clear(LinkOptions *options)
 {
     g_free(options->output);
     g_free(options->name);
+    g_strfreev(options->operands);
     g_clear_pointer(&options->plan.memory.reserved, g_array_unref);
     g_strfreev(options->pins);
     g_free(options->plan_path);

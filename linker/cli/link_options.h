@@ -7,8 +7,9 @@
 
 // Zero-initialised, it asks for the defaults.
 typedef struct {
-    char *output;     // DIR/NAME
-    char *name;       // NAME, as ProDOS spells it
+    char *output; // DIR/NAME
+    char *name;   // NAME, as ProDOS spells it
+    GStrv operands;
     PlanOptions plan; // memory.reserved is never NULL after parsing
     bool heap_given;
     GStrv pins;

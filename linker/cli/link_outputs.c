@@ -5,6 +5,7 @@
 #include "emit/map.h"
 #include "emit/outputs.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 typedef struct {
@@ -13,11 +14,31 @@ typedef struct {
     Diagnostics *diag;
 } Writer;
 
+static bool is_among(const char *path, GStrv files)
+{
+    GStatBuf own;
+    GStatBuf other;
+    for (GStrv file = g_stat(path, &own) == 0 ? files : NULL; file && *file; file++) {
+        if (g_stat(*file, &other) == 0 && other.st_dev == own.st_dev && other.st_ino == own.st_ino)
+            return true;
+    }
+    return false;
+}
+
 // Nothing is written where `path` is NULL.
 static bool stage(const Writer *writer, const char *path, GBytes *bytes)
 {
-    return !path || outputs_stage(writer->outputs, path, g_bytes_get_data(bytes, NULL),
-                                  g_bytes_get_size(bytes), writer->diag);
+    const LinkOptions *options = writer->options;
+    if (!path)
+        return true;
+    if (is_among(path, options->operands) || is_among(path, options->profile_paths) ||
+        is_among(path, options->disk.add)) {
+        diag_error(writer->diag, "%s is an input, and would be replaced by an output", path);
+        diag_note(writer->diag, "give the output another name or folder");
+        return false;
+    }
+    return outputs_stage(writer->outputs, path, g_bytes_get_data(bytes, NULL),
+                         g_bytes_get_size(bytes), writer->diag);
 }
 
 static bool stage_beside(const Writer *writer, const char *suffix, GBytes *bytes)
@@ -66,11 +87,14 @@ bool link_outputs_write(const LinkResult *result, const LinkOptions *options, Di
     g_autoptr(GBytes) plan = g_bytes_new_take(plan_text, strlen(plan_text));
     g_autoptr(GBytes) labels = options->label_path ? debug_labels(linked) : NULL;
 
-    g_auto(Outputs) outputs = {0};
+    Outputs outputs = {0};
     Writer writer = {&outputs, options, diag};
-    return stage_files(&writer, result->files) && stage_files(&writer, debug_files) &&
-           stage_beside(&writer, ".map", map) && stage_beside(&writer, ".plan", plan) &&
-           stage(&writer, options->map_path, map) && stage(&writer, options->label_path, labels) &&
-           stage(&writer, options->debug_path, linked->debug_file) &&
-           write_disks(result, options, diag) && outputs_commit(&outputs, options->output, diag);
+    bool written =
+        stage_files(&writer, result->files) && stage_files(&writer, debug_files) &&
+        stage_beside(&writer, ".map", map) && stage_beside(&writer, ".plan", plan) &&
+        stage(&writer, options->map_path, map) && stage(&writer, options->label_path, labels) &&
+        stage(&writer, options->debug_path, linked->debug_file) &&
+        write_disks(result, options, diag) && outputs_commit(&outputs, options->output, diag);
+    outputs_clear(&outputs, options->output);
+    return written;
 }

@@ -3,9 +3,7 @@
 
 #include "disk/prodos.h"
 #include "emit/linked.h"
-
-// The folder of AppleWin's symbol files is NAME and this.
-#define SYMBOLS_FOLDER_SUFFIX ".symbols"
+#include "emit/outputs.h"
 
 // Appends NAME.layout, NAME.elf and NAME.symbols/*.sym to a list of ProdosFiles, with paths from
 // the output folder. `program` lists NAME.SYSTEM and the rest as they go on the disk.

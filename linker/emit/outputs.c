@@ -57,18 +57,20 @@ bool outputs_commit(Outputs *outputs, const char *program, Diagnostics *diag)
     g_autofree char *absolute = g_canonicalize_filename(program, NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
     g_autofree char *name = g_path_get_basename(absolute);
-    g_autofree char *symbols = g_strconcat(absolute, ".symbols", NULL);
+    g_autofree char *symbols = g_strconcat(absolute, SYMBOLS_FOLDER_SUFFIX, NULL);
     remove_matching(outputs, folder, name, "^\\.(0[0-9][0-9]|PAGES|RUN)$");
     remove_matching(outputs, symbols, "unit", "^[0-9]+\\.sym$");
     g_clear_pointer(&outputs->paths, g_ptr_array_unref);
     return true;
 }
 
-void outputs_clear(Outputs *outputs)
+void outputs_clear(Outputs *outputs, const char *program)
 {
     for (uint32_t i = 0; outputs->paths && i < outputs->paths->len; i++) {
         g_autofree char *staged = staged_path(g_ptr_array_index(outputs->paths, i));
         g_remove(staged);
     }
     g_clear_pointer(&outputs->paths, g_ptr_array_unref);
+    g_autofree char *symbols = g_strconcat(program, SYMBOLS_FOLDER_SUFFIX, NULL);
+    g_rmdir(symbols);
 }

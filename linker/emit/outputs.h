@@ -3,6 +3,9 @@
 
 #include "support/diag.h"
 
+// The folder of AppleWin's symbol files is NAME and this.
+#define SYMBOLS_FOLDER_SUFFIX ".symbols"
+
 typedef struct {
     GPtrArray *paths; // where the staged files are to go
 } Outputs;
@@ -12,6 +15,5 @@ bool outputs_stage(Outputs *outputs, const char *path, const void *data, size_t 
                    Diagnostics *diag);
 // Puts them all in place, and removes what an earlier link of DIR/NAME left that this one lacks.
 bool outputs_commit(Outputs *outputs, const char *program, Diagnostics *diag);
-// Removes whatever is staged.
-void outputs_clear(Outputs *outputs);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
+// Removes whatever is still staged, and the folder of symbols if that leaves it empty.
+void outputs_clear(Outputs *outputs, const char *program);

@@ -173,3 +173,19 @@ Test(link_errors, bad_options_are_usage_errors)
         assert_contains(shell->err, cases[i][1]);
     }
 }
+
+Test(link_errors, an_output_never_replaces_an_input)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_write(shell, "p.c", "int main(void) { return 0; }\n");
+    shell_write(shell, "TOOL", "10 PRINT 1\n");
+    static const char *const commands[] = {"link -o p.c p.c", "link -o P -m ./p.c p.c",
+                                           "link -o TOOL --disk p.po --add TOOL p.c",
+                                           "basic -o TOOL TOOL"};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        assert_fails(shell, "ovl65 %s", commands[i]);
+        assert_contains(shell->err, "is an input, and would be replaced");
+        assert_runs(shell, "LC_ALL=C ls && cat TOOL p.c");
+        assert_text(shell->out, "TOOL\np.c\n10 PRINT 1\nint main(void) { return 0; }\n");
+    }
+}
