@@ -102,6 +102,11 @@ void report_no_room(const Plan *plan, int spare, Diagnostics *diag)
         diag_error(diag, "what must stay in memory is %s byte%s too large", grouped(missing).text,
                    missing == 1 ? "" : "s");
     }
+    if (plan_unit_count(plan) == MOST_UNITS)
+        diag_note(diag,
+                  "it has the limit of %d units, none larger than its area; the code that they "
+                  "cannot hold must stay in memory",
+                  MOST_UNITS);
     note_contributors(plan, largest, diag);
     note_remedies(plan, diag);
 }

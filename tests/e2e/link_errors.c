@@ -189,3 +189,21 @@ Test(link_errors, an_output_never_replaces_an_input)
         assert_text(shell->out, "TOOL\np.c\n10 PRINT 1\nint main(void) { return 0; }\n");
     }
 }
+
+Test(link_errors, more_code_than_the_units_can_hold)
+{
+    g_autoptr(Shell) shell = shell_new();
+    g_autoptr(GString) text = g_string_new("long a;\n");
+    for (int i = 0; i < 600; i++)
+        g_string_append_printf(text, "void f%d(void) { a = a * a + %d; a /= a + 3; a -= a / 7; }\n",
+                               i, i);
+    g_string_append(text, "void (*all[])(void) = {");
+    for (int i = 0; i < 600; i++)
+        g_string_append_printf(text, "f%d, ", i);
+    g_string_append(text, "0};\nint main(void) { return !all[a]; }\n");
+    shell_write(shell, "p.c", text->str);
+    assert_fails(shell, "ovl65 link -o P --area-size 250 p.c");
+    assert_contains(shell->err, "it has the limit of 254 units");
+    assert_contains(shell->err, "leave out --area-size");
+    assert_runs(shell, "ovl65 link -o P p.c");
+}
