@@ -77,8 +77,6 @@ static bool load_inputs(const Client *client, Attempt *attempt)
 static bool build_graph(const Job *job, Attempt *attempt)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (job->client->roots)
-        g_strv_builder_addv(builder, (const char **)job->client->roots);
     if (attempt->request.overlaid)
         g_strv_builder_add(builder, SYMBOL_MISS);
     if (attempt->far_items && attempt->far_items->len > 0)

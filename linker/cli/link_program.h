@@ -8,7 +8,6 @@ typedef struct {
     const char *template;  // in share/ovl65/overlays
     const char *entry;     // as in GraphOptions
     const char *heap_use;  // what the map calls the free memory: "heap", "variables"
-    GStrv roots;           // symbols to keep although nothing uses them
     const FarOptions *far; // may be NULL
     // Adds the program and its runtime libraries, but not "core". Called afresh for each attempt:
     // first with everything in the root, then with overlays. It may adjust the memory map.

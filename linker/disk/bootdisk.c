@@ -147,11 +147,6 @@ bool bootdisk_fits(const DiskOptions *options, const GPtrArray *files)
     return !all || files_fit(all, choose_size(options, all), false);
 }
 
-bool bootdisk_fits_alone(const DiskOptions *options, const GPtrArray *files)
-{
-    return files_fit(files, choose_size(options, files), false);
-}
-
 static char *part_path(const char *image, size_t index)
 {
     const char *extension = strrchr(image, '.');

@@ -31,8 +31,6 @@ const ProdosFile *bootdisk_startup_file(const GPtrArray *files);
 
 // Whether bootdisk_build would find room. It reports nothing.
 bool bootdisk_fits(const DiskOptions *options, const GPtrArray *files);
-// The same for a later disk of a set, which holds `files` alone.
-bool bootdisk_fits_alone(const DiskOptions *options, const GPtrArray *files);
 
 typedef struct {
     const char *volume_name;
