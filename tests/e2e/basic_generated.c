@@ -118,7 +118,7 @@ Test(basic_generated, outside_listings_behave_as_on_the_rom)
     for (char **path = paths; *path; path++) {
         g_autofree char *listing = basic_read_listing(*path);
         if (!listing) {
-            cr_log_warn("%s is not an Applesoft listing", *path);
+            cr_log_info("%s is not an Applesoft listing", *path);
             continue;
         }
         g_autoptr(Play) play = basic_best_play(listing, basic_seed_count(2));
