@@ -1,10 +1,8 @@
 #include "emulator/tracker/explain.h"
 
-#include <string.h>
+#include "graph/opcodes.h"
 
-enum {
-    OPCODE_JSR = 0x20
-};
+#include <string.h>
 
 typedef struct {
     const Tracker *tracker;

@@ -91,8 +91,7 @@ static void define_symbols(Object *object, const Inputs *inputs, GStrv definitio
     for (GStrv text = definitions; text && *text; text++) {
         unsigned value = 0;
         g_autofree char *name = symbol_definition_parse(*text, &value);
-        if (name && !(only_if_missing &&
-                      (inputs_find(inputs, name) || g_hash_table_contains(inputs->offers, name))))
+        if (name && !(only_if_missing && inputs_can_define(inputs, name)))
             alias_constant(object, name, value);
     }
 }
@@ -107,7 +106,7 @@ static bool add_command_line(const Cc65Program *program, Inputs *inputs, Diagnos
         alias_constant(object, SYMBOL_HEADER, 0);
     for (GStrv name = program->forced; name && *name; name++)
         object_import(object, *name);
-    if (inputs_find(inputs, "_main") || g_hash_table_contains(inputs->offers, "_main"))
+    if (inputs_can_define(inputs, "_main"))
         object_import(object, SYMBOL_STARTUP);
     return inputs_add_object(inputs, object, ORIGIN_USER, diag);
 }

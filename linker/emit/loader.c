@@ -169,7 +169,7 @@ static void choose_loader(Object *aliases, const Inputs *inputs, const LoaderReq
     chain(aliases, "ovl_fetch", stages);
     alias_add(aliases, "ovl_load", request->recursive ? "ovl_deep_load" : "ovl_load_unit");
     alias_add(aliases, "ovl_explain", pins || checksums ? "ovl_explain_all" : "ovl_explain_plain");
-    if (!inputs_find(inputs, "ovl_fault") && !g_hash_table_contains(inputs->offers, "ovl_fault"))
+    if (!inputs_can_define(inputs, "ovl_fault"))
         alias_add(aliases, "ovl_fault", "ovl_default_fault");
     if (request->disks) {
         g_autofree char *home =

@@ -135,7 +135,7 @@ bool inputs_add_runtime(Inputs *inputs, const char *library, Diagnostics *diag)
     return inputs_add_file(inputs, path, ORIGIN_RUNTIME, diag);
 }
 
-static bool is_available(const Inputs *inputs, const char *name)
+bool inputs_can_define(const Inputs *inputs, const char *name)
 {
     return inputs_find(inputs, name) || g_hash_table_contains(inputs->offers, name);
 }
@@ -146,10 +146,10 @@ static void follow_renaming(const Inputs *inputs, Object *object, Import *import
 {
     // They still offer sp, but with a warning.
     bool is_sp = strcmp(import->name, "sp") == 0;
-    if (!is_sp && (import->name[0] != '_' || is_available(inputs, import->name)))
+    if (!is_sp && (import->name[0] != '_' || inputs_can_define(inputs, import->name)))
         return;
     g_autofree char *later = g_strconcat(is_sp ? "c_" : "_", import->name, NULL);
-    if (is_available(inputs, later))
+    if (inputs_can_define(inputs, later))
         import->name = object_keep(object, later);
 }
 

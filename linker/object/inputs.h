@@ -50,6 +50,8 @@ bool inputs_force(Inputs *inputs, const char *name, Diagnostics *diag);
 bool inputs_resolve(Inputs *inputs, Diagnostics *diag);
 
 const Definition *inputs_find(const Inputs *inputs, const char *name);
+// Whether an object defines the name, or a library member would if it were asked for.
+bool inputs_can_define(const Inputs *inputs, const char *name);
 
 static inline Module *inputs_module(const Inputs *inputs, uint32_t index)
 {

@@ -8,7 +8,6 @@
 
 enum {
     DIVISIONS = 10,
-    UNIT_OVERHEAD = SLOT_SIZE + STAMP_SIZE,
     LEAST_AREA = 256,
     LEAST_GROWTH = 32,
 };
@@ -28,13 +27,6 @@ static Plan *start_plan(const Planner *planner)
     Plan *plan = draft_new(planner->graph, planner->options, planner->heap);
     draft_add_declared(plan, &(Diagnostics){0});
     return plan;
-}
-
-// Faults are reported once, for the plan that is kept.
-static void route_quietly(Plan *plan, Overlap overlap)
-{
-    g_autoptr(GString) ignored = g_string_new(NULL);
-    route_calls(plan, overlap, &(Diagnostics){.log = ignored});
 }
 
 static void consider(Planner *planner, Plan *plan)

@@ -14,7 +14,6 @@ enum {
     WORDS_PER_RUN = 16,
     EPOCH_BITS = 64 * WORDS_PER_RUN,
     MOST_ENTRIES = MOST_SLOTS / 2,
-    UNIT_OVERHEAD = SLOT_SIZE + STAMP_SIZE,
 };
 
 typedef struct {

@@ -27,6 +27,8 @@ typedef enum {
 
 // Gives every reference its route, and every unit and group its size.
 bool route_calls(Plan *plan, Overlap overlap, Diagnostics *diag);
+// The same for a trial: faults are reported once, for the plan that is kept.
+void route_quietly(Plan *plan, Overlap overlap);
 
 bool piece_suits_card(const Plan *plan, const Piece *piece);
 // Gives the areas and the root their addresses. Returns the bytes left over in the main region,

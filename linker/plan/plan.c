@@ -40,11 +40,10 @@ static Plan *plan_as_told(const Graph *graph, const PlanOptions *options, unsign
                           Diagnostics *diag)
 {
     g_autoptr(Plan) plan = draft_new(graph, options, heap);
-    g_autoptr(GString) ignored = g_string_new(NULL);
     if ((options->plan_file && !draft_from_file(plan, options->plan_file, diag)) ||
         !draft_add_declared(plan, diag))
         return NULL;
-    route_calls(plan, OVERLAP_ASSUMED, &(Diagnostics){.log = ignored});
+    route_quietly(plan, OVERLAP_ASSUMED);
     if (!route_calls(plan, OVERLAP_ACTUAL, diag))
         return NULL;
     explain_root(plan, "there is room");

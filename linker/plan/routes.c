@@ -326,3 +326,9 @@ bool route_calls(Plan *plan, Overlap overlap, Diagnostics *diag)
     number_slots(plan);
     return diag->errors == errors;
 }
+
+void route_quietly(Plan *plan, Overlap overlap)
+{
+    g_autoptr(GString) ignored = g_string_new(NULL);
+    route_calls(plan, overlap, &(Diagnostics){.log = ignored});
+}

@@ -8,6 +8,8 @@
 enum {
     // What a call between units adds, for each of the two uses that it makes.
     CYCLES_PER_USE = 9,
+    // What a unit holds beside its routines and their slots: a return slot and the stamp.
+    UNIT_OVERHEAD = SLOT_SIZE + STAMP_SIZE,
 };
 
 // A profile in terms of routines.
